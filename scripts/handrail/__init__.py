@@ -1,3 +1,3 @@
 """Policy hooks for Claude Code. Every module is internal: see docs/architecture.md."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
