@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: launch.sh hook EVENT, or launch.sh ENTRYPOINT [ARGUMENTS...] for the others in scripts/launch.py.
+# Usage: launch.sh hook EVENT, or launch.sh ENTRYPOINT [ARGUMENTS...] for the others in scripts/handrail/entrypoints.py.
 # This runs before every tool call, so the usual route uses shell builtins only, and hooks.json sources it.
 case $0 in
 */launch.sh) hooks=${0%/*} ;;

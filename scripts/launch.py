@@ -25,7 +25,7 @@ def keep_bytecode_in(folder: str) -> None:
     SourceFileLoader.set_data = set_data  # type: ignore[assignment]
 
 
-def main(bytecode: str, entrypoint: str, *arguments: str) -> None:
+def main(bytecode: str, *arguments: str) -> None:
     # Python's default looks for garbage many times during the imports, and finds none.
     gc.set_threshold(50_000)
     sys.path.append(scripts := os.path.dirname(os.path.abspath(__file__)))
@@ -33,24 +33,10 @@ def main(bytecode: str, entrypoint: str, *arguments: str) -> None:
         keep_bytecode_in(bytecode)
         from quick_import import Importer
 
-        sys.meta_path.insert(0, Importer(scripts, bytecode))
-    if entrypoint == "command_line":
-        from handrail import cli
+        Importer(scripts, bytecode).load("handrail.entrypoints")
+    from handrail import entrypoints
 
-        sys.argv = ["handrail", *arguments]
-        cli.main()
-    elif entrypoint == "exit_trap":
-        from handrail import failed_output
-
-        failed_output.main(*arguments)
-    elif entrypoint == "set_up":
-        from handrail.install import steps
-
-        steps.main(*arguments)
-    else:
-        from handrail import runner
-
-        runner.main(*arguments)
+    entrypoints.main(*arguments)
 
 
 if __name__ == "__main__":

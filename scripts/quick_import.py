@@ -1,48 +1,69 @@
-"""Import Handrail's own modules at half the cost of Python's general search. A hook needs about a hundred."""
+"""Import Handrail's own modules at a third of the cost of Python's general search. A hook needs a hundred.
 
+They get their own `__import__`, as `exec` allows. All other code imports as usual.
+"""
+
+import builtins
 import marshal
 import os
 import sys
-from _frozen_importlib import ModuleSpec
 from zlib import crc32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from types import ModuleType
+else:
+    ModuleType = type(sys)
 
 
 class Importer:
-    """A finder and loader. Bytecode ends in a checksum that also covers its source's path, time and size."""
+    """Bytecode ends in a checksum that also covers its source's path, time and size."""
 
     def __init__(self, scripts: str, bytecode: str) -> None:
         self._scripts = scripts
         self._folder = f"{bytecode}/handrail"
+        self._builtins = {**vars(builtins), "__import__": self._import}
 
-    def find_spec(self, name: str, path: object, target: object = None) -> "ModuleSpec | None":
-        if name.partition(".")[0] != "handrail":
-            return None
-        base = f"{self._scripts}/{name.replace('.', '/')}"
-        is_package = os.access(f"{base}/__init__.py", os.F_OK)
-        source = f"{base}/__init__.py" if is_package else f"{base}.py"
+    def _import(
+        self, name: str, outer: None = None, inner: None = None, wanted: "Sequence[str]" = (), level: int = 0
+    ) -> ModuleType:
+        if not name.startswith("handrail"):
+            return __import__(name, outer, inner, wanted, level)
+        module = sys.modules.get(name) or self.load(name)
+        if not wanted:
+            return sys.modules["handrail"]
+        if "__path__" in (names := module.__dict__):
+            for child in wanted:
+                if child not in names and f"{name}.{child}" not in sys.modules:
+                    self.load(f"{name}.{child}")
+        return module
+
+    def load(self, name: str) -> ModuleType:
+        parent, _, child = name.rpartition(".")
+        if parent and parent not in sys.modules:
+            self.load(parent)
+        if name in sys.modules:  # Its package has imported it.
+            return sys.modules[name]
+        module, base = ModuleType(name), f"{self._scripts}/{name.replace('.', '/')}"
         try:
-            status = os.stat(source)
-        except OSError:
-            return None
-        stamp = crc32(ascii((source, status.st_mtime_ns, status.st_size, sys.hexversion)).encode())
-        spec = ModuleSpec(name, self, origin=source, loader_state=stamp)  # type: ignore[arg-type]
-        spec.submodule_search_locations = [base] if is_package else None
-        return spec
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: "ModuleType") -> None:
-        spec = module.__spec__
-        assert spec and spec.origin
-        module.__file__ = spec.origin
-        path = f"{self._folder}/{spec.name.removeprefix('handrail.')}.{sys.implementation.cache_tag}.pyc"
-        bytecode = _read(path, spec.loader_state) or _compile(spec.origin, path, spec.loader_state)
-        exec(marshal.loads(bytecode), vars(module))
+            status = os.stat(source := f"{base}.py")
+        except FileNotFoundError:
+            status = os.stat(source := f"{base}/__init__.py")
+            module.__path__ = [base]
+        stamp = crc32(os.fsencode(f"{source} {status.st_mtime_ns} {status.st_size} {sys.hexversion}"))
+        path = f"{self._folder}/{name.removeprefix('handrail.')}.{sys.implementation.cache_tag}.pyc"
+        code = marshal.loads(_read(path, stamp) or _compile(source, path, stamp))
+        module.__dict__.update(__file__=source, __builtins__=self._builtins)
+        sys.modules[name] = module
+        try:
+            exec(code, module.__dict__)
+        except BaseException:  # A deadline can strike here, and the failure is then reported.
+            del sys.modules[name]
+            raise
+        if parent:
+            setattr(sys.modules[parent], child, module)
+        return module
 
 
 def _read(path: str, stamp: int) -> bytes:

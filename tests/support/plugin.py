@@ -116,8 +116,12 @@ class Plugin:
         """The modules that the event's hook imports, when it has nothing to say."""
         python = (self.data / "interpreter").read_text().strip()
         launch = [self.root / "scripts/launch.py", self.data / "bytecode", "hook", event]
+        program = (
+            "import os, sys; del sys.argv[0]; __file__ = sys.argv[0];"
+            "os._exit = lambda status: print(*sys.modules, file=sys.stderr); exec(open(__file__).read())"
+        )
         done = subprocess.run(
-            [python, "-I", "-S", "-X", "importtime", *launch],
+            [python, "-I", "-S", "-c", program, *launch],
             input=json.dumps({**self._context(), **fields}),
             env=self.env,
             capture_output=True,
@@ -125,7 +129,7 @@ class Plugin:
             check=True,
         )
         assert done.stdout == ""
-        return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        return set(done.stderr.split())
 
     def _context(self):
         transcript = self.home / f".claude/projects/project/{self.session}.jsonl"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 import os
 import pkgutil
@@ -10,6 +9,7 @@ import sys
 
 import handrail
 from handrail.base import locations, projects
+from handrail.base.importing import import_module
 
 PACKAGES = ("bashlex", "click", "detect_secrets", "pathspec", "tomli")
 
@@ -25,7 +25,7 @@ def main(step: str, *folders: str) -> None:
 def _import_packages(folders: tuple[str, ...]) -> list[str]:
     """The folder or file of each package that this loads, dependencies included."""
     for name in PACKAGES:
-        importlib.import_module(name)
+        import_module(name)
     loaded = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
     entries = (entry.path for folder in filter(os.path.isdir, folders) for entry in os.scandir(folder))
     return [entry for entry in entries if any(locations.is_within(path, entry) for path in loaded)]
@@ -40,4 +40,4 @@ def _warm() -> None:
     # Importing compiles our modules, and the parts of the standard library that they use.
     for module in pkgutil.walk_packages(handrail.__path__, "handrail."):
         if not module.name.endswith(".__main__"):
-            importlib.import_module(module.name)
+            import_module(module.name)

@@ -1,0 +1,23 @@
+"""What scripts/launch.py can start. Each imports only its own code."""
+
+import sys
+
+
+def main(entrypoint: str, *arguments: str) -> None:
+    if entrypoint == "command_line":
+        from handrail import cli
+
+        sys.argv = ["handrail", *arguments]
+        cli.main()
+    elif entrypoint == "exit_trap":
+        from handrail import failed_output
+
+        failed_output.main(*arguments)
+    elif entrypoint == "set_up":
+        from handrail.install import steps
+
+        steps.main(*arguments)
+    else:
+        from handrail import runner
+
+        runner.main(*arguments)
