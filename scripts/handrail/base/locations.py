@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 SYSTEM_SITE = "/etc/handrail"
 XDG_DEFAULTS = {"XDG_CONFIG_HOME": ".config", "XDG_STATE_HOME": ".local/state", "XDG_CACHE_HOME": ".cache"}
+_PLAIN = b"-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+_SAFE_IN_NAME = bytes([code if code in _PLAIN else ord("_") for code in range(256)])
 _real_homes: dict[str, str] = {}
 
 
@@ -63,7 +65,7 @@ def project_policy(project: str) -> str:
 
 def file_name(text: str) -> str:
     """An identifier from outside, made safe as one path component."""
-    return "".join(c if c.isascii() and (c.isalnum() or c == "-") else "_" for c in text[-120:]) or "_"
+    return text[-120:].encode("ascii", "replace").translate(_SAFE_IN_NAME).decode() or "_"
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -41,9 +41,7 @@ def run(resolution: Resolution, rules: list[Rule]) -> list[Result]:
     """Each rule is tried as it is written, whatever `[actions]`, `enable` and exceptions make of it."""
     as_written = [rule.replace(action="deny", exceptions=[]) for rule in resolution.layers.rules]
     with tempfile.TemporaryDirectory(prefix="handrail-") as folder:
-        runner = _Runner(
-            Policy(resolution.project, compile_policy(resolution, as_written)), Path(folder).resolve()
-        )
+        runner = _Runner(compile_policy(resolution, as_written), Path(folder).resolve())
         return [
             Result(rule, key, example, runner.fault(rule, example, key == "match"))
             for rule in rules

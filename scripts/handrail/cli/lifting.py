@@ -18,7 +18,6 @@ from handrail.cli import masking, toml_text
 from handrail.cli.rehearsal import Judgement, Rehearsal, depth
 from handrail.policy import document, sources
 from handrail.policy.compiler import compile_policy
-from handrail.policy.model import Policy
 from handrail.policy.problems import Position
 from handrail.policy.resolution import resolve, resolve_below
 from handrail.redaction import placeholder
@@ -43,7 +42,7 @@ def snippet(rehearsal: Rehearsal, judgement: Judgement) -> str:
     tables = {str(at): {"rules": rule_ids, key: [entry]} for at, (key, entry) in enumerate(scopes)}
     trial = document.validate({"pack": _TRIAL, "except": tables}, Position(_TRIAL), sources.PROJECT)
     resolution.add_layer([trial])
-    policy = Policy(rehearsal.project, compile_policy(resolution))
+    policy = compile_policy(resolution)
     findings = rehearsal.judge(judgement.event, policy).outcome.findings
 
     blocks, everywhere = [], []

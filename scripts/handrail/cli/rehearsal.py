@@ -67,7 +67,7 @@ class Rehearsal:
         self.policy: Policy | None = None  # once an event has been judged, unless loading it failed
         self._draft = draft
         if draft:
-            self.policy = Policy(self.project, compile_policy(draft))
+            self.policy = compile_policy(draft)
         # Claude Code gives a hook these, and path rules name them.
         os.environ["CLAUDE_PROJECT_DIR"] = start
         if layout.DATA:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import marshal
 import sys
 
 from handrail import __version__
-from handrail.base import files, locations
-from handrail.base.errors import HandrailError
-from handrail.base.locking import Lock
-from handrail.policy import sources
+from handrail.base import locations
+from handrail.policy import cache_file, sources
+from handrail.policy.cache_file import Sections
 from handrail.policy.model import Policy
 
 _SECONDS_TO_WAIT = 3
@@ -19,37 +19,42 @@ def load(start: str) -> Policy:
     path = locations.cache("policy", f"{sources.project_key(start)}.{sys.implementation.cache_tag}")
     # Taken first: an edit made while compiling then shows on the next call.
     stamp = [__version__, *sources.stamp(start)]
-    return _cached(path, stamp) or _compile_in_turn(start, path, stamp)
+    return _cached(start, path, stamp) or _compile_in_turn(start, path, stamp)
 
 
 def load_without_project_file(start: str) -> Policy:
     from handrail.policy import compiler, resolution
 
-    below = resolution.resolve_below(start, sources.PROJECT)
-    return Policy(below.project, compiler.compile_policy(below))
+    return compiler.compile_policy(resolution.resolve_below(start, sources.PROJECT))
 
 
-def _cached(path: str, stamp: list[object]) -> Policy | None:
-    cached = files.read_cache(path)
-    is_current = cached and cached["stamp"] == stamp and cached["lacking-in"] in (None, sys.path)
-    return Policy(cached["project"], cached) if is_current else None
+def _cached(start: str, path: str, stamp: list[object]) -> Policy | None:
+    reader = cache_file.Reader(path, rebuild=lambda: _compile(start, path, stamp))
+    stored = (reader.bucket("stamp") or {}).get("stamp")
+    is_current = stored and marshal.loads(stored) in ((stamp, None), (stamp, sys.path))
+    return Policy(reader.section) if is_current else None
 
 
 def _compile_in_turn(start: str, path: str, stamp: list[object]) -> Policy:
     """If many hooks compiled at once, each could miss its deadline."""
     from contextlib import ExitStack, suppress
 
+    from handrail.base.errors import HandrailError
+    from handrail.base.locking import Lock
+
     with ExitStack() as turn:
         with suppress(OSError, HandrailError):
             turn.enter_context(Lock(path + ".lock", seconds=_SECONDS_TO_WAIT))
-        if cached := _cached(path, stamp):
-            return cached
-        from handrail.policy import compiler, resolution
+        return _cached(start, path, stamp) or Policy(_compile(start, path, stamp).get)
 
-        resolved = resolution.resolve(start)
-        data = compiler.compile_policy(resolved)
-        # A busy machine may be to blame for a lack of time, so the next call tries again.
-        if not resolved.ran_out_of_time:
-            lacking_in = sys.path if data["incomplete"] or resolved.broken else None
-            files.write_cache(path, {**data, "stamp": stamp, "lacking-in": lacking_in})
-        return Policy(resolved.project, data)
+
+def _compile(start: str, path: str, stamp: list[object]) -> Sections:
+    from handrail.policy import compiler, resolution
+
+    resolved = resolution.resolve(start)
+    sections = compiler.compile_sections(resolved)
+    # A busy machine may be to blame for a lack of time, so the next call tries again.
+    if not resolved.ran_out_of_time:
+        lacking_in = sys.path if Policy(sections.get).incomplete or resolved.broken else None
+        cache_file.write(path, {**sections, "stamp": marshal.dumps((stamp, lacking_in))})
+    return sections

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from handrail.base.rules import CommandRule, EventRule, PathRule, Rule, SecretRule
+from handrail.policy.cache_file import Sections
+from handrail.policy.model import Policy
 from handrail.policy.paths import PathMatcher, needed_text
 from handrail.policy.resolution import Resolution
 from handrail.redaction import table
@@ -19,12 +21,17 @@ _NOT_IN_FORCE = "its rules are not in force; the other layers hold"
 MAX_PROBLEMS_SHOWN = 10
 
 
-def compile_policy(resolution: Resolution, rules: list[Rule] | None = None) -> Json:
-    """The data of a Policy: of the rules in force, or of the given ones."""
+def compile_policy(resolution: Resolution, rules: list[Rule] | None = None) -> Policy:
+    """Of the rules in force, or of the given ones."""
+    return Policy(compile_sections(resolution, rules).get)
+
+
+def compile_sections(resolution: Resolution, rules: list[Rule] | None = None) -> Sections:
     layers = resolution.layers
     rules = layers.in_force() if rules is None else rules
     sections: dict[str, Any] = defaultdict(list)
     for position, rule in enumerate(rules):
+        sections[f"rule {position}"] = _for_hooks(rule)
         for name, gate in _index_entries(rule):
             sections[name].append((gate, position))
     for program in layers.programs:
@@ -38,9 +45,7 @@ def compile_policy(resolution: Resolution, rules: list[Rule] | None = None) -> J
         [0, *(each.layer for each in layers.programs), *(each.layer for each in layers.tools)]
     )
     locking = {site.layer for _, site in layers.locks if site.layer < last_declared}
-    return {
-        "sections": {name: marshal.dumps(content) for name, content in sections.items()},
-        "rules": [_packed(rule) for rule in rules],
+    sections["head"] = {
         "links": _links(rules, resolution.project),
         "settings": _settings(resolution),
         "locks-before-programs": sorted(locking),
@@ -53,10 +58,11 @@ def compile_policy(resolution: Resolution, rules: list[Rule] | None = None) -> J
         "is-on": resolution.is_on,
         "incomplete": [*layers.incomplete, *left_out],
     }
+    return {name: marshal.dumps(content) for name, content in sections.items()}
 
 
-def _packed(rule: Rule) -> bytes:
-    return marshal.dumps({key: value for key, value in vars(rule).items() if key not in _ONLY_FOR_PEOPLE})
+def _for_hooks(rule: Rule) -> Json:
+    return {key: value for key, value in vars(rule).items() if key not in _ONLY_FOR_PEOPLE}
 
 
 def _settings(resolution: Resolution) -> Json:

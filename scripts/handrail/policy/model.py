@@ -20,8 +20,11 @@ if TYPE_CHECKING:
 
 
 class Policy:
-    def __init__(self, project: str, data: dict[str, Any]) -> None:
-        self.project = project
+    def __init__(self, read_section: Callable[[str], bytes | None]) -> None:
+        self._read_section = read_section
+        self._unpacked: dict[str, Any] = {}
+        data = self._section("head")
+        self.project: str = data["project"]
         self.start: str = data["start"]
         self.hash: str = data["hash"]
         self.is_on: bool = data["is-on"]  # False where the `projects` setting leaves this project out
@@ -33,10 +36,7 @@ class Policy:
         self.links: list[tuple[str, str]] = data["links"]  # protected paths that lead elsewhere, and where
         # Layers whose locked rules must be judged without the programs that later layers declare.
         self.locks_before_programs: list[int] = data["locks-before-programs"]
-        self._packed: dict[str, bytes] = data["sections"]
         self._redactors: dict[str, Redactor] = {}
-        self._unpacked: dict[str, Any] = {}
-        self._packed_rules: list[bytes] = data["rules"]
         self._unpacked_rules: dict[int, rules.Rule] = {}
 
     def warnings(self, cli_command: Callable[[], str]) -> list[str]:
@@ -56,7 +56,8 @@ class Policy:
 
     def _section(self, name: str) -> Any:
         if name not in self._unpacked:
-            self._unpacked[name] = marshal.loads(self._packed[name]) if name in self._packed else []
+            packed = self._read_section(name)
+            self._unpacked[name] = marshal.loads(packed) if packed else []
         return self._unpacked[name]
 
     @property
@@ -67,7 +68,7 @@ class Policy:
         wanted = list(dict.fromkeys(positions))
         for position in wanted:
             if position not in self._unpacked_rules:
-                table = marshal.loads(self._packed_rules[position])
+                table = self._section(f"rule {position}")
                 self._unpacked_rules[position] = rules.RULE_CLASSES[table["kind"]](table)
         return [self._unpacked_rules[position] for position in wanted]
 

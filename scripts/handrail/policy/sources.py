@@ -45,8 +45,12 @@ def nearest_file(start: str) -> tuple[str, str]:
 
 def policy_files(start: str) -> list[str]:
     """Every file that could hold rules, in order of layers. Only the site's are sure to exist."""
+    return [*_outer_files(), *project_files(start).values()]
+
+
+def _outer_files() -> list[str]:
     site = [path for directory in locations.site_directories() for path in site_files(directory)]
-    return [*site, locations.user_policy(), *project_files(start).values()]
+    return [*site, locations.user_policy()]
 
 
 def project_key(project: str) -> str:
@@ -65,9 +69,10 @@ def trust_holders(folder: str) -> list[str]:
 
 def stamp(start: str) -> list[object]:
     """Differs whenever the compiled policy could."""
-    with_file = [folder for folder, path in project_files(start).items() if os.path.lexists(path)]
+    in_project = project_files(start)
+    with_file = [folder for folder, path in in_project.items() if os.path.lexists(path)]
     trust = [trust_file(holder) for folder in with_file for holder in trust_holders(folder)]
-    paths = [COMPILED_PACKS, _COMPILER, *trust, *policy_files(start)]
+    paths = [COMPILED_PACKS, _COMPILER, *trust, *_outer_files(), *in_project.values()]
     return [projects.root(start), *((path, _identity(path)) for path in paths)]
 
 
