@@ -8,9 +8,9 @@ import pytest
 
 from handrail.base.errors import UnreadableError
 from handrail.effects.markers import FIRST_LISTING, UNSET
+from handrail.languages import readers
 from handrail.languages.code.library.registry import MODELS
 from handrail.languages.readers import follow
-from handrail.languages.table import Table
 from support.recording import Recording, effects
 
 TREE = "Delete src recursively"
@@ -206,10 +206,10 @@ def test_source_cut_anywhere_gives_effects_or_none(language):
 
 
 def test_the_tables_and_the_registry_name_the_same_models():
-    tables = [Table(language) for language in CASES]
-    assert {
-        model for table in tables for model in [*table.calls.values(), *table.properties.values()]
-    } == set(MODELS)
+    tables = [load().TABLE for load in readers.TABLES.values()]
+    assert {model for table in tables for model in [*table.calls().values(), *table.properties]} == set(
+        MODELS
+    )
 
 
 @pytest.mark.parametrize("marker", [UNSET, chr(FIRST_LISTING + 1)])

@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 from handrail.base.errors import UnreadableError
+from handrail.base.importing import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
 
     from handrail.base.rules import Language
     from handrail.languages.process import Process
+    from handrail.languages.table import Table
+
+TABLES: dict[Language, Callable[[], ModuleType]] = {
+    "awk": lambda: import_module("handrail.languages.tables.awk"),
+    "javascript": lambda: import_module("handrail.languages.tables.javascript"),
+    "perl": lambda: import_module("handrail.languages.tables.perl"),
+    "php": lambda: import_module("handrail.languages.tables.php"),
+    "python": lambda: import_module("handrail.languages.tables.python"),
+    "ruby": lambda: import_module("handrail.languages.tables.ruby"),
+}
 
 
 def _general(language: Language, code: str, process: Process) -> None:
-    from handrail.languages.table import Table
-
-    table = Table(language)
+    table: Table = TABLES[language]().TABLE
     if table.mentions_effect(code):
         from handrail.languages.code.evaluator import Evaluator
 
@@ -44,7 +54,7 @@ def _powershell(language: Language, code: str, process: Process) -> None:
 
 
 READERS: dict[Language, Callable[[Language, str, Process], None]] = {
-    **dict.fromkeys(("python", "javascript", "ruby", "perl", "php"), _general),
+    **dict.fromkeys(TABLES, _general),
     "awk": _awk,
     "cmd": _cmd,
     "powershell": _powershell,

@@ -1,39 +1,90 @@
-"""A language's syntax, and its library's names with their models. tables/common.txt explains the files."""
+"""A language's syntax, and the names in its library with the model in code/library/ that each follows.
+
+a.b      a qualified name
+.b       a method of a value that is at least partly known
+*.b      a method of anything
+<rows>   a query that has no condition
+"""
 
 from __future__ import annotations
 
-import os
+from handrail.base.fields import Fields
 
-_FOLDER = os.path.join(os.path.dirname(__file__), "tables")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Literal, TypeVar
+
+    from handrail.base.rules import Language
+
+    ModelName = Literal[
+        "run", "run_words", "run_named", "run_program", "run_code", "pipe", "remove", "remove_tree",
+        "remove_directory", "remove_contents", "remove_each", "remove_each_tree", "edit", "redirect", "copy",
+        "truncate", "write", "read", "open_file", "open_handle", "close", "move", "replace_or_move",
+        "change_directory", "connect", "throwaway_database", "sql", "query", "every_row", "delete_rows",
+        "delete_unless_filtered", "delete_unless_scoped", "delete_documents", "drop_tables", "drop_if_forced",
+        "drop_collection", "drop_if_bare", "flush_keys", "download", "http_delete", "route", "aws_session",
+        "aws_client", "join", "resolve", "resolve_url", "parent", "parents", "expand_user", "expand_path",
+        "home", "working_directory", "temporary", "environment", "environment_variable", "script",
+        "script_directory", "arguments", "script_and_arguments", "program_script_and_arguments",
+        "main_module", "python", "glob", "glob_in", "glob_below", "glob_at_home", "list_names", "list_paths",
+        "walk", "exists", "load", "same", "true", "false", "negate", "equal", "differ", "either", "contains",
+        "is_in", "ends_with", "concatenate", "add", "items", "append", "extend", "forget", "rest",
+        "join_items", "split", "split_command", "quote", "format_braces", "format_percent", "each", "select",
+        "map_named", "then", "declare_argument", "parse_arguments",
+    ]  # fmt: skip
+    QuoteStyle = Literal["raw", "escaped", "template", "command", "words", "pattern", "substitution"]
+    Meaning = TypeVar("Meaning")
+
+# What the parsers write, in every language.
+_OPERATORS: dict[ModelName, str] = {
+    "concatenate": "<template>",
+    "load": "<import>",
+    "quote": "<quote>",
+    "rest": "<rest>",
+    "is_in": "<in>",
+    "true": "<true>",
+    "false": "<false>",
+    "negate": "!",
+    "equal": "==",
+    "differ": "!=",
+    "either": "||",
+}
+_NEVER = "(?!)"
 
 
-def read_rows(*names: str) -> dict[str, dict[str, str]]:
-    """For each kind of row, the meaning of each word."""
-    rows: dict[str, dict[str, str]] = {}
-    for name in names:
-        with open(f"{_FOLDER}/{name}.txt", encoding="utf-8") as file:
-            for kind, meaning, *words in (line.split() for line in file if line[0] not in "#\n"):
-                rows.setdefault(kind, {}).update(dict.fromkeys(words, meaning))
-    return rows
+class Table(Fields):
+    """Names that mean the same stand in one string."""
 
+    language: Language
+    effects: Mapping[ModelName, str]  # calls that do something; only code that mentions one is parsed
+    values: Mapping[ModelName, str]  # calls that give a value
+    properties: Mapping[ModelName, str]  # values that need no parentheses
 
-class Table:
-    def __init__(self, language: str) -> None:
-        self.language, rows = language, read_rows("common", language)
-        self._effects, self.properties = rows["effect"], rows["property"]
-        self.calls = rows["value"] | rows["effect"]
-        self.quotes, self.quote_operators = rows.get("quote", {}), rows.get("operator", {})
-        self.syntax = {name: regex for regex, name in rows.get("syntax", {}).items()}
-        traits = rows.get("trait", {})
-        self.has_local_assignment = "local_assignment" in traits
-        self.has_arrows = "arrows" in traits  # x => y is a function.
-        self.has_bare_calls = "bare_calls" in traits  # system "ls"
-        self.has_end = "end" in traits  # Blocks close with `end`.
-        self.has_print_statement = "print_statement" in traits  # With redirections and adjacent values.
-        self.has_sigils = "sigils" in traits  # $name; a dot concatenates, and only ; ends a statement.
-        self.has_topic = "topic" in traits  # $_, @_ and <*.log>
+    # The languages other than Python share a parser. These say how each differs: first, four regexes.
+    comment: str = _NEVER
+    name: str = _NEVER
+    interpolation: str = _NEVER
+    heredoc: str = _NEVER
+    definition: str = ""  # the word that starts a function
+    quotes: Mapping[str, QuoteStyle] = {}
+    quote_operators: Mapping[QuoteStyle, str] = {}  # such as Perl's qq
+    has_local_assignment: bool = False
+    has_arrows: bool = False  # x => y is a function
+    has_bare_calls: bool = False  # system "ls"
+    has_end: bool = False  # blocks close with `end`
+    has_print_statement: bool = False  # with redirections and adjacent values
+    has_sigils: bool = False  # $name; a dot concatenates, and only ; ends a statement
+    has_topic: bool = False  # $_, @_ and <*.log>
+
+    def calls(self) -> dict[str, ModelName]:
+        return by_name(_OPERATORS) | by_name(self.values) | by_name(self.effects)
 
     def mentions_effect(self, code: str) -> bool:
         """Whatever the aliases, each part of a dotted name is spelled out somewhere."""
-        names = (reversed(name.split(".")) for name in self._effects)
+        names = (reversed(name.split(".")) for name in by_name(self.effects))
         return any(all(part in code for part in name if not part.startswith(("*", "<"))) for name in names)
+
+
+def by_name(names: Mapping[Meaning, str]) -> dict[str, Meaning]:
+    return {name: meaning for meaning, listed in names.items() for name in listed.split()}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from collections.abc import Callable, MutableMapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from handrail.effects.markers import DOWNLOAD, UNKNOWN
 from handrail.languages.code import nodes, values
@@ -16,10 +16,15 @@ from handrail.languages.code.values import Closure, Handle, Items, Record, Refer
 from handrail.languages.process import Process
 from handrail.languages.script import Script
 from handrail.languages.strings import WILD, known
-from handrail.languages.table import Table
+from handrail.languages.table import Table, by_name
+
+if TYPE_CHECKING:
+    from handrail.languages.table import ModelName
 
 # A call below this depth is put off until the end, when its arguments are no longer known.
 MAX_CALL_DEPTH = 8
+_CHANGE_LIST: tuple[ModelName, ...] = ("append", "extend", "forget")
+_TAKE_HANDLE: tuple[ModelName, ...] = ("close", "write")
 
 # The parsers take no markers, so each travels through them as a word.
 _MARKER = re.compile("[\ud800-\udbff]")
@@ -42,6 +47,7 @@ class Evaluator:
         self.handles: list[Handle] = []
         self.declared_arguments: list[Invocation] = []
         self._table = table
+        self._calls, self._properties = table.calls(), by_name(table.properties)
         self._changes: list[tuple[MutableMapping[str, Value], str]] = []  # Those that may yet be doubted.
         self._frame = _Frame(ChainMap())
         self._methods: dict[str, Value] = {}
@@ -76,7 +82,7 @@ class Evaluator:
         if self._table.language == "python":
             from handrail.languages.code import python_parser
 
-            return python_parser.parse(code, self._table.calls)
+            return python_parser.parse(code, self._calls)
         from handrail.languages.code import parser
 
         return parser.parse(code, self._table)
@@ -110,7 +116,7 @@ class Evaluator:
         return self._refer(value)
 
     def _reference(self, name: str) -> Value:
-        model = self._table.properties.get(name)
+        model = self._properties.get(name)
         return self._invoke(model, []) if model else Reference(name)
 
     def _look_up(self, owner: Value, key: str) -> Value:
@@ -124,12 +130,12 @@ class Evaluator:
         if isinstance(owner, Items):
             indexes = range(-len(owner.items), len(owner.items))
             return next((owner.items[index] for index in indexes if str(index) == name), UNKNOWN)
-        if model := _method(self._table.properties, owner, name):
+        if model := _method(self._properties, owner, name):
             return self._invoke(model, [owner])
         if isinstance(owner, Reference):
-            if subscript := self._table.calls.get(f"{owner.name}.[]"):
+            if subscript := self._calls.get(f"{owner.name}.[]"):
                 return self._invoke(subscript, [key])
-            if name not in self._methods or f"{owner.name}.{name}" in self._table.calls:
+            if name not in self._methods or f"{owner.name}.{name}" in self._calls:
                 return self._reference(f"{owner.name}.{name}")
         return self._refer(self._methods.get(name, UNKNOWN))
 
@@ -138,7 +144,7 @@ class Evaluator:
             return self._call_method(node.callee, node.arguments)
         callee = self._evaluate(node.callee)
         result = self.apply(callee, self._evaluate_all(node.arguments))
-        if isinstance(callee, Reference) and self._table.calls.get(callee.name) == "open_handle":
+        if isinstance(callee, Reference) and self._calls.get(callee.name) == "open_handle":
             # Perl's open assigns to its first argument, which may also declare the variable.
             for first in node.arguments[:1]:
                 self._bind(first.target if isinstance(first, nodes.Assign) else first, result, is_local=True)
@@ -147,7 +153,7 @@ class Evaluator:
     def _call_method(self, method: nodes.Member, arguments: list[Node]) -> Value:
         owner, key = self._evaluate(method.owner), as_text(self._evaluate(method.key))
         given, name = self._evaluate_all(arguments), known(key) or ""
-        if isinstance(owner, Reference) and (model := self._table.calls.get(f"{owner.name}.{name}")):
+        if isinstance(owner, Reference) and (model := self._calls.get(f"{owner.name}.{name}")):
             return self._invoke(model, given)
         if owner == values.THROWAWAY_DATABASE or (owner == DOWNLOAD and name != "then"):
             return owner
@@ -155,12 +161,12 @@ class Evaluator:
             values.mark_written(*given)
             self.script.process.act_like([*owner.argv, name.replace("_", "-")], self.script.cwd)
             return owner
-        if model := _method(self._table.calls, owner, name):
+        if model := _method(self._calls, owner, name):
             result = self._invoke(model, [owner, *given])
-            if model in ("append", "extend", "forget") and isinstance(method.owner, nodes.Name):
+            if model in _CHANGE_LIST and isinstance(method.owner, nodes.Name):
                 self._bind(method.owner, result, is_local=False)
             # A method of anything may just as well be the script's own.
-            if name not in self._methods or f"*.{name}" not in self._table.calls:
+            if name not in self._methods or f"*.{name}" not in self._calls:
                 return result
         values.mark_written(owner)
         return self.apply(self._look_up(owner, key), given)
@@ -168,14 +174,14 @@ class Evaluator:
     def apply(self, callee: Value, given: list[Value]) -> Value:
         if isinstance(callee, Closure) and callee not in self._active and len(self._active) < MAX_CALL_DEPTH:
             return self._enter(callee, given)
-        if isinstance(callee, Reference) and callee.name in self._table.calls:
-            return self._invoke(self._table.calls[callee.name], given)
+        if isinstance(callee, Reference) and callee.name in self._calls:
+            return self._invoke(self._calls[callee.name], given)
         values.mark_written(callee, *given)
         return UNKNOWN
 
-    def _invoke(self, model: str, given: list[Value]) -> Value:
+    def _invoke(self, model: ModelName, given: list[Value]) -> Value:
         self.script.spend(sum(len(values.as_items(value)) for value in given))
-        if model not in ("close", "write"):
+        if model not in _TAKE_HANDLE:
             values.mark_written(*given)
         result = MODELS[model](Invocation(self, given))
         return UNKNOWN if result is None else result
@@ -293,7 +299,7 @@ class Evaluator:
         return UNKNOWN
 
 
-def _method(models: dict[str, str], owner: Value, name: str) -> str | None:
+def _method(models: dict[str, ModelName], owner: Value, name: str) -> ModelName | None:
     is_known = owner != UNKNOWN and not isinstance(owner, (Reference, Closure, Record))
     return (models.get(f".{name}") if is_known else None) or models.get(f"*.{name}")
 

@@ -65,7 +65,7 @@ class _BraceReader(ExpressionReader):
             **dict.fromkeys(("for", "foreach"), self._loop),
             **dict.fromkeys(_DECLARATIONS, self._declaration),
             **dict.fromkeys(("break", "continue"), lambda: nodes.Leave(None)),
-            self.table.syntax["definition"]: self._definition,
+            self.table.definition: self._definition,
             "class": self._class,
             "return": self._return,
         }

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from handrail.languages.code.nodes import UnparsableError
-from handrail.languages.table import Table
+from handrail.languages.table import Table, by_name
+
+if TYPE_CHECKING:
+    from handrail.languages.table import QuoteStyle
 
 
 class Token(NamedTuple):
@@ -37,9 +40,10 @@ class _Scanner:
         self._table = table
         self._position = 0
         self._after_heredoc = 0
-        self._blank = re.compile(rf"(?:[^\S\n]|\\\n|{table.syntax['comment']})+", re.DOTALL | re.MULTILINE)
-        self._name = re.compile(table.syntax["name"])
-        self._heredoc = re.compile(table.syntax.get("heredoc", "(?!)"))
+        self._blank = re.compile(rf"(?:[^\S\n]|\\\n|{table.comment})+", re.DOTALL | re.MULTILINE)
+        self._name = re.compile(table.name)
+        self._heredoc = re.compile(table.heredoc)
+        self._quote_operators = by_name(table.quote_operators)
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         match = pattern.match(self._source, self._position)
@@ -97,17 +101,17 @@ class _Scanner:
             pattern = _Scanner(glob[1], self._table)._quoted("template", "")
             return Token("(", children=[Token("name", "glob"), Token("(", children=[pattern])])
         match = _QUOTE_OPERATOR.match(self._source, self._position)
-        if not match or match[1] not in self._table.quote_operators:
+        if not match or match[1] not in self._quote_operators:
             return None
         self._position = match.end()
-        style = self._table.quote_operators[match[1]]
+        style = self._quote_operators[match[1]]
         token = self._quoted(style, match[2])
         if style == "substitution":
             opener = self._take(_SECOND_OPENER) if match[2] in _CLOSERS else None
             self._quoted(style, opener[1] if opener else match[2])
         return token
 
-    def _heredoc_body(self, tag: str, style: str) -> Token:
+    def _heredoc_body(self, tag: str, style: QuoteStyle) -> Token:
         start = self._source.find("\n", max(self._position, self._after_heredoc)) + 1
         end = re.compile(rf"^[ \t]*{tag}(?=[;,)]|$)", re.MULTILINE).search(self._source, start)
         if not start or not end:
@@ -115,7 +119,7 @@ class _Scanner:
         self._after_heredoc = end.end()
         return _Scanner(self._source[start : end.start()], self._table)._quoted(style, "")
 
-    def _quoted(self, style: str, opener: str) -> Token:
+    def _quoted(self, style: QuoteStyle, opener: str) -> Token:
         pieces = self._pieces(style, opener)
         if style == "words":
             words = "".join(piece.text for piece in pieces).split()
@@ -123,11 +127,11 @@ class _Scanner:
         kinds = {"command": "command", "pattern": "pattern", "substitution": "pattern"}
         return Token(kinds.get(style, "string"), children=pieces)
 
-    def _pieces(self, style: str, opener: str) -> list[Token]:
+    def _pieces(self, style: QuoteStyle, opener: str) -> list[Token]:
         """Read to the closing delimiter, or to the end if there is no opening one."""
         closer = _CLOSERS.get(opener, opener)
         is_template = style in ("template", "command")
-        interpolation = self._table.syntax["interpolation"] if is_template else "(?!)"
+        interpolation = self._table.interpolation if is_template else "(?!)"
         delimiters = f"[{re.escape(opener + closer)}]" if opener else r"\Z"
         special = re.compile(rf"\\(?P<escaped>.)|(?P<code>{interpolation})|{delimiters}", re.DOTALL)
         pieces, depth = [], 1

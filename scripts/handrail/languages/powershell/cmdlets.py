@@ -9,6 +9,7 @@ from handrail.effects.effect import Send
 from handrail.effects.listings import Printed
 from handrail.effects.markers import DOWNLOAD, UNKNOWN
 from handrail.effects.on_files import Copy, Move
+from handrail.languages.powershell.names import Cmdlet
 from handrail.languages.powershell.parameters import Parameters
 from handrail.languages.script import Script
 from handrail.languages.strings import EVERY_DEPTH, EVERY_NAME, WILD, as_glob, join, parent
@@ -97,7 +98,7 @@ def _join(script: Script, given: Parameters) -> list[str]:
     return [join(*(as_path(script, name) for name in names))]
 
 
-CMDLETS: dict[str, Callable[[Script, Parameters], list[str] | None]] = {
+_MODELS: dict[Cmdlet, Callable[[Script, Parameters], list[str] | None]] = {
     "remove-item": _remove,
     "clear-content": lambda script, given: _each(script.empty, given.paths() or given.piped),
     "set-content": _set,
@@ -120,3 +121,4 @@ CMDLETS: dict[str, Callable[[Script, Parameters], list[str] | None]] = {
     "out-string": lambda script, given: given.piped,
     "sort-object": lambda script, given: given.piped,
 }
+CMDLETS = {str(name): model for name, model in _MODELS.items()}  # A script may name any cmdlet.

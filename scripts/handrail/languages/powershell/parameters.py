@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from handrail.languages.powershell.names import ALIASES, SWITCHES, SYNONYMS, VALUED, VERBS
 from handrail.languages.script import Script
 from handrail.languages.strings import as_glob
-from handrail.languages.table import read_rows
 from handrail.languages.windows import as_path
-
-NAMES = read_rows("powershell")
 
 
 class Argument(NamedTuple):
@@ -21,7 +19,7 @@ def cmdlet_name(word: str) -> str | None:
     """None for a native program."""
     name = word.lower().rpartition("\\")[2]
     verb, _, noun = name.partition("-")
-    return NAMES["alias"].get(name) or (name if verb in NAMES["verb"] and noun.isalnum() else None)
+    return ALIASES.get(name) or (name if verb in VERBS and noun.isalnum() else None)
 
 
 class Parameters:
@@ -33,15 +31,15 @@ class Parameters:
         awaited = ""
         for values, parameter in arguments:
             name, colon, _ = parameter.partition(":")
-            name = NAMES["synonym"].get(name, name)
-            name = next((full for full in NAMES["parameter"] if name and full.startswith(name)), name)
+            name = SYNONYMS.get(name, name)
+            name = next((full for full in (*SWITCHES, *VALUED) if name and full.startswith(name)), name)
             if awaited and not name:
                 self.named[awaited] = values
             elif not name:
                 self._positional.append(values)
             elif not (colon and values == ["false"]):
                 self.named[name] = values if colon else []
-            awaited = name if NAMES["parameter"].get(name) == "valued" and not colon else ""
+            awaited = name if name in VALUED and not colon else ""
 
     def take(self, *names: str) -> list[str]:
         """The value of a named parameter, or else of the next positional one."""

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from handrail.effects.markers import DOWNLOAD, SECRET, UNKNOWN, is_known, quote
 from handrail.languages import cmd, windows
 from handrail.languages.powershell import cmdlets
-from handrail.languages.powershell.parameters import NAMES, Argument, Parameters, cmdlet_name
+from handrail.languages.powershell.names import KEYWORDS, OTHER_DRIVES
+from handrail.languages.powershell.parameters import Argument, Parameters, cmdlet_name
 from handrail.languages.powershell.syntax import Command, Element, Piece, Pipeline, UnbalancedError, parse
 from handrail.languages.process import Process
 from handrail.languages.script import Script
@@ -68,7 +69,7 @@ class Pipelines:
             command = command[1:]
         elif head.kind != "bare" or head.text[0] in "[-!" or head.text.isdigit():
             return self._expression(command)
-        elif head.text.lower() in NAMES["keyword"] and not piped:
+        elif head.text.lower() in KEYWORDS and not piped:
             return self._statement(command)
         program = (self._evaluate(command[0]) or [UNKNOWN])[0]
         cmdlet = cmdlet_name(program)
@@ -260,5 +261,4 @@ def _lowered(argument: Argument) -> list[str]:
 
 
 def _names_other_drive(arguments: list[Argument]) -> bool:
-    drives = tuple(NAMES["drive"])
-    return any(value.lower().startswith(drives) for values, _ in arguments for value in values)
+    return any(value.lower().startswith(OTHER_DRIVES) for values, _ in arguments for value in values)

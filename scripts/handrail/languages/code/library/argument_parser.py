@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.effects.markers import UNKNOWN, is_known
-from handrail.languages.code.library.invocation import Invocation, Model
+from handrail.languages.code.library.invocation import Invocation, Models
 from handrail.languages.code.values import Record, Value, as_text, merge
 from handrail.languages.strings import known
 
@@ -59,7 +59,7 @@ def _may_spell(word: str, name: str) -> bool:
     return word.startswith("-") and not name.startswith("--") and name[1:] in word
 
 
-MODELS: dict[str, Model] = {
+MODELS: Models = {
     "declare_argument": lambda call: call.caller.declared_arguments.append(call),
     "parse_arguments": _parse,
 }

@@ -6,7 +6,7 @@ import re
 
 from handrail.effects.effect import Hazard
 from handrail.effects.markers import DOWNLOAD, UNKNOWN
-from handrail.languages.code.library.invocation import Invocation, Model
+from handrail.languages.code.library.invocation import Invocation, Models
 from handrail.languages.code.values import Items, Reference, Value, as_items, as_text, bounded
 
 # Signs that the code stops when a command fails.
@@ -54,7 +54,7 @@ def _pipe(call: Invocation) -> None:
         call.script.run_shell(command, stdin=text + "\n")
 
 
-MODELS: dict[str, Model] = {
+MODELS: Models = {
     "run": lambda call: start(call, call.value(0, "args", "cmd", "command")),
     "run_words": lambda call: start(call, bounded(*call.texts()) if call.arguments[1:] else call.value(0)),
     # In the exec family, the second word is only the name that the program sees.

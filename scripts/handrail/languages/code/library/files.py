@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from handrail.effects.markers import DOWNLOAD, UNKNOWN, absolute
 from handrail.effects.on_files import Move
 from handrail.languages.code.library.commands import start
-from handrail.languages.code.library.invocation import Invocation, Model
+from handrail.languages.code.library.invocation import Invocation, Models
 from handrail.languages.code.values import Handle, Items, Reference, Value, as_items, as_text
 from handrail.languages.strings import EVERY_NAME, join, known
 
@@ -117,7 +117,7 @@ def _change_directory(call: Invocation) -> None:
         call.script.cwd = outer
 
 
-MODELS: dict[str, Model] = {
+MODELS: Models = {
     "remove": lambda call: _remove_first(call, call.option("recursive", default=False) is not False),
     "remove_tree": lambda call: _remove_first(call, True),
     "remove_directory": lambda call: _remove_first(call, True) if call.option("recursive") is True else None,

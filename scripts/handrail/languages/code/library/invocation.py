@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Optional, Protocol
+from typing import TYPE_CHECKING, Optional, Protocol
 
 from handrail.effects.markers import UNKNOWN
 from handrail.languages.code.values import Closure, Handle, Record, Value, as_items, as_text
 from handrail.languages.script import Script
+
+if TYPE_CHECKING:
+    from handrail.languages.table import ModelName
 
 
 class Caller(Protocol):
@@ -58,4 +61,4 @@ class Invocation:
         return value
 
 
-Model = Callable[[Invocation], Optional[Value]]
+Models = dict["ModelName", Callable[[Invocation], Optional[Value]]]

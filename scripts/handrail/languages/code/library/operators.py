@@ -7,7 +7,7 @@ import shlex
 
 from handrail.effects.markers import DOWNLOAD, UNKNOWN, is_known
 from handrail.languages.code import values
-from handrail.languages.code.library.invocation import Invocation, Model
+from handrail.languages.code.library.invocation import Invocation, Models
 from handrail.languages.code.values import Items, Reference, Suffix, Value, as_items, as_text, bounded, truth
 from handrail.languages.strings import WILD, concatenate, for_shell, known, with_default
 
@@ -128,7 +128,7 @@ def _map_named(call: Invocation) -> Value:
     return Items(tuple(call.caller.apply(callee, [item]) for item in as_items(listed)))
 
 
-MODELS: dict[str, Model] = {
+MODELS: Models = {
     "load": _load,
     "same": lambda call: call.value(0),
     "true": lambda call: True,

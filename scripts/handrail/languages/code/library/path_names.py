@@ -6,7 +6,7 @@ import os
 
 from handrail.effects.markers import UNKNOWN, is_known
 from handrail.languages import strings
-from handrail.languages.code.library.invocation import Invocation, Model
+from handrail.languages.code.library.invocation import Invocation, Models
 from handrail.languages.code.values import ENVIRONMENT, Items, Value, as_text
 from handrail.languages.strings import EVERY_DEPTH, EVERY_NAME, WILD, as_glob, join, parent, resolve
 
@@ -62,7 +62,7 @@ def _exists(call: Invocation) -> None:
         call.caller.glob_uses -= 1
 
 
-MODELS: dict[str, Model] = {
+MODELS: Models = {
     "join": lambda call: UNKNOWN if isinstance(call.value(0), Items) else join(*call.texts()),
     "resolve": lambda call: resolve(*call.texts() or ["."]),
     # As in `new URL("../dist", import.meta.url)`.

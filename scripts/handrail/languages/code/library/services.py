@@ -8,7 +8,7 @@ from typing import Literal
 from handrail.base.locations import is_within
 from handrail.effects.effect import Statement
 from handrail.effects.markers import DOWNLOAD, UNKNOWN
-from handrail.languages.code.library.invocation import Invocation, Model
+from handrail.languages.code.library.invocation import Invocation, Models
 from handrail.languages.code.values import THROWAWAY_DATABASE, Client, Record, Reference, Value, as_text
 from handrail.languages.strings import plain
 
@@ -82,7 +82,7 @@ def _route(call: Invocation) -> None:
         call.caller.leave_out(call.values)
 
 
-MODELS: dict[str, Model] = {
+MODELS: Models = {
     "connect": _connect,
     "throwaway_database": lambda call: THROWAWAY_DATABASE,
     "sql": _sql,

@@ -1,0 +1,1 @@
+"""A `Table` for each language that code/ follows."""
