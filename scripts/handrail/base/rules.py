@@ -231,6 +231,7 @@ class Names(Record):
     data_folders: Sequence[str] = ()
     sample_folders: Sequence[str] = ()
     installed_folders: Sequence[str] = ()
+    viewers: Sequence[str] = ()
     read_only_tools: Sequence[str] = ()
 
 

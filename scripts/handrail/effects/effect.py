@@ -6,7 +6,7 @@ from handrail.base.fields import Fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from handrail.base.rules import CommandRisk, StatementLanguage
     from handrail.effects.source import Source, Stream
@@ -38,6 +38,22 @@ class Send(Effect):
 
     parts: Stream
     urls: Sequence[str] = ()  # of a request, in which a credential may be meant for the server
+
+
+class Receive(Effect):
+    """A program is handed text."""
+
+    texts: Sequence[str]  # its arguments and its input
+    variables: Mapping[str, str]  # those that the line sets for it
+
+
+class Print(Effect):
+    """A program prints."""
+
+    words: Sequence[str]  # by which it picks what to print, such as the name of a variable
+    files: Sequence[str]  # whose lines it shows, if it shows nothing else
+    searches: Sequence[Source]  # the earlier stages of its pipeline that pick those lines
+    adds_text: bool  # or else it is silent, repeats the command's text, or filters its input
 
 
 class Hazard(Effect):

@@ -45,6 +45,7 @@ class Source:
     in_script = False  # in a project's own script, an unknown value is no cause to ask
     filter = EVERY_FILE  # the files of a folder that it looks at
     prints_nothing = False
+    changes_folder = False
     repository: Repository | None = None  # for a git that is not left to find its own
 
     def __init__(self, program: str, cwd: str) -> None:

@@ -20,6 +20,8 @@ class Trace:
     def __init__(self, *effects: Effect) -> None:
         self.effects = list(effects)
         self.listings: dict[str, Listing] = {}
+        self.exports: dict[str, object] = {}
+        self.expanded: set[str] = set()  # the variables whose values are put into words
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [effect for effect in self.effects if isinstance(effect, kind)]

@@ -37,6 +37,7 @@ _PATH_FIELDS = {"NotebookEdit": "notebook_path", "Grep": "path", "Glob": "path"}
 ID_FIELDS = ("session_id", "prompt_id", "tool_use_id", "agent_id", "task_id", "turn_id", "message_id")
 NO_INPUT = "the hook's input is empty"
 _UNKNOWN_KIND = EventKind("")
+_SEPARATORS = dict.fromkeys(map(ord, "\"'`;|&()<>=\\"), " ")
 
 
 class Event:
@@ -114,6 +115,11 @@ class Event:
     def command_key(self) -> str:
         """What starts a note on this command, which must not hold its text. Empty if there is none."""
         return self.command and f"{crc32(self.command.encode(errors='replace'))} "
+
+    @property
+    def command_words(self) -> set[str]:
+        """Roughly split. They rule out most commands before the shell's reader is loaded for one."""
+        return set(self.command.translate(_SEPARATORS).split())
 
     @property
     def task(self) -> dict[str, str]:

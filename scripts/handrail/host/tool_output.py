@@ -9,7 +9,7 @@ from handrail.host.payload import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
 # Fields for which the host accepts only certain words.
@@ -23,6 +23,7 @@ _LONGEST_CHOICE = 20
 # The host's own names for text, which say nothing about it.
 _PLAIN_KEYS = ("stdout", "stderr", "content", "text", "source", "filePath", "filenames", "result", "prompt")
 _LONGEST_PATH = 1024
+_MOST_NAMES = 100
 _LINES_ABOVE = 1000  # of each changed part of a file: more than any private key has
 
 
@@ -44,6 +45,21 @@ def printed(event: Event) -> list[str]:
         blocks = [response] if isinstance(response, str) else response
         return [str(block.get("text", "")) if isinstance(block, dict) else str(block) for block in blocks]
     return [event.text(f"tool_response.{field}") for field in ("stdout", "stderr", "file.content", "content")]
+
+
+def possible_files(event: Event, viewers: Sequence[str]) -> list[str]:
+    """Those whose lines a result may show. A command counts if it names one of these programs."""
+    if event.shell:
+        words = event.command.replace(";", " ").split()[:_MOST_NAMES]
+        names = [] if set(viewers).isdisjoint(words) else [word.strip("'\"") for word in words]
+    elif event.is_mcp:
+        from handrail.host.mcp_call import McpCall
+
+        names = [text for texts in McpCall(event).fields.values() for text in texts if text.isprintable()]
+    else:
+        return [event.path] if event.path and event.tool_kind != "search" else []
+    paths = (os.path.join(event.cwd, os.path.expanduser(name)) for name in names[:_MOST_NAMES])
+    return list(filter(os.path.isfile, paths))
 
 
 def notebook_cells(event: Event) -> list[str]:

@@ -11,5 +11,6 @@ NAME_LISTS = {
     "data-folders": "Ignored folders that are likely the only copy of something.",
     "sample-folders": "Folders of examples and test data, in which `subfolders` looks for no project.",
     "installed-folders": "Folders of installed software, whose scripts are not read. A root starts with /.",
+    "viewers": "Programs that show a file's lines, which the agent has then seen.",
     "read-only-tools": "Claude Code's and MCP servers' tools that change no file, so undo takes no snapshot.",
 }

@@ -12,10 +12,7 @@ from handrail.redaction.matches import Evidence
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.base.rules import SecretRule
-    from handrail.effects.source import Source
     from handrail.redaction.triggered import Hint
-
-_SEPARATORS = dict.fromkeys(map(ord, "\"'`;|&()<>=\\"), " ")
 
 
 def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[Evidence]:
@@ -23,8 +20,7 @@ def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[
     if path:
         rules = _rules(policy, [rule_id for rule_id, globs, _ in hints if files.matches(globs, path)])
         return [Evidence(rule, names.NOTHING, is_alone=True) for rule in rules]
-    words = set(event.command.translate(_SEPARATORS).split())
-    rules = _possible(policy, hints, words)
+    rules = _possible(policy, hints, event.command_words)
     if (key := event.command_key) and (noted := _in_scripts(event).read()):
         rules += _rules(policy, [entry[len(key) :] for entry in noted if entry.startswith(key)])
     if not rules:
@@ -34,9 +30,8 @@ def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[
     return printers.in_command(event, policy, list({rule.id: rule for rule in rules}.values()))
 
 
-def remember_scripts(event: Event, policy: Policy, calls: list[Source]) -> None:
+def remember_scripts(event: Event, policy: Policy, words: set[str]) -> None:
     """The words of a command do not show what its scripts run. PreToolUse has followed them, and notes it."""
-    words = {word for call in calls for word in call.argv}
     if rules := _possible(policy, policy.redactor(event.session).hints, words):
         _in_scripts(event).add(*(event.command_key + rule.id for rule in rules), once=True)
 

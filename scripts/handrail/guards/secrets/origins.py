@@ -25,7 +25,7 @@ MAX_FILES = 2000
 
 def remember_start(event: Event, trace: Trace) -> None:
     """Afterwards, the host only tells the folder in which the command ended."""
-    if any(run.source.program in ("cd", "pushd", "popd") for run in trace.all(Run)):
+    if any(run.source.changes_folder for run in trace.all(Run)):
         Journal(event.session, "start-folders").add(event.command_key + event.cwd)
 
 

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from handrail.base.outcome import Outcome
-from handrail.effects.effect import Hazard, Run, Statement
+from handrail.effects.effect import Hazard, Receive, Statement
 from handrail.effects.source import Source
 from handrail.effects.trace import Trace
 from handrail.guards.tools import command_rules
 from handrail.guards.tools.inspection import Inspection
 from handrail.host.payload import Event
 from handrail.policy.model import Policy
-from handrail.programs.call import Call
+from handrail.programs import on_request
 from handrail.redaction import names, placeholder
 
 _REACH = 200
-_SET = "{} would be set to a placeholder."
 _WORD_BEFORE = re.compile(r"(?<![\w=-])([A-Za-z][\w']*),? \(?\Z")
-_EXPORT = re.compile(r"""(?m)(?:^|[;&|] ?)export (\w+)=["']?(\[REDACTED:[^]]*])""")
 _TAKE_A_VALUE = ("bearer", "basic", "by", "echo")
 
 
@@ -40,29 +39,29 @@ def is_prose(text: str, start: int) -> bool:
 def judge_command(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> None:
     """The rule says which programs only pass text on."""
     issued = set(placeholder.issued(event.session).read())
-    calls = [run.source for run in trace.all(Run) if isinstance(run.source, Call)]
-    callers = {call.caller for call in calls}
     hazards = [
         Hazard(each.source, "placeholder", "The statement would hold a placeholder as a value.")
         for each in trace.all(Statement)
         if not event.shell and _stands_for_value(each.code, issued)
     ]
-    for name, value in _EXPORT.findall(event.command) if not calls else ():  # No program shows its variables.
-        if issued_in(value, issued):
-            hazards.append(Hazard(Source("env", event.cwd), "placeholder", _SET.format(name)))
-    # An MCP tool's own fields are judged apart: most hold prose.
-    for call in (each for each in calls if event.shell or each.caller):
-        # What a shell or a wrapper is given is judged where it is used.
-        given = () if call in callers else (*call.argv, call.input())
-        if any(_stands_for_value(text, issued) for text in given):
-            hazards.append(Hazard(call, "placeholder", f"`{call.program}` would get a placeholder."))
-        for name, value in call.variables.items():
-            if isinstance(value, str) and _is_credential(name, value, issued):
-                variable = Source("env", call.cwd)
-                variable.caller = call
-                hazards.append(Hazard(variable, "placeholder", _SET.format(name)))
+    for received in on_request.receives(trace, event.cwd):
+        if (
+            event.shell or received.source.caller
+        ):  # An MCP tool's own fields are judged apart: most hold prose.
+            hazards += _hazards(received, issued)
     if hazards:
         command_rules.judge(Trace(*hazards), Inspection(event, policy, outcome))
+
+
+def _hazards(received: Receive, issued: set[str]) -> Iterator[Hazard]:
+    source = received.source
+    if any(_stands_for_value(text, issued) for text in received.texts):
+        yield Hazard(source, "placeholder", f"`{source.program}` would get a placeholder.")
+    for name, value in received.variables.items():
+        if _is_credential(name, value, issued):
+            variable = Source("env", source.cwd)
+            variable.caller = source
+            yield Hazard(variable, "placeholder", f"{name} would be set to a placeholder.")
 
 
 def _stands_for_value(text: str, issued: set[str]) -> bool:

@@ -20,30 +20,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 MAX_FILE_BYTES = 4 << 20
-_VIEWERS = frozenset(("cat", "head", "tail", "sed"))
-_MAX_WORDS = 100
 # A formatter changes these, and the line is still the one that was read.
 _LAYOUT = dict.fromkeys(map(ord, " \t\r'\",;\ufeff"))
 
 
 def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
-    """PostToolUse."""
-    if event.shell:
-        # Only lines that are in the file will count, so the command need not be read exactly.
-        words = event.command.replace(";", " ").split()[:_MAX_WORDS]
-        named = (
-            [] if _VIEWERS.isdisjoint(words) else [os.path.expanduser(word.strip("'\"")) for word in words]
-        )
-        paths = list(filter(os.path.isfile, (os.path.join(event.cwd, name) for name in named)))
-    elif event.is_mcp:
-        from handrail.host.mcp_call import McpCall
-
-        named = [text for texts in McpCall(event).fields.values() for text in texts if text.isprintable()]
-        paths = [os.path.join(event.cwd, os.path.expanduser(name)) for name in named[:_MAX_WORDS]]
-        paths = list(filter(os.path.isfile, paths))
-    else:
-        paths = [event.path] if event.path and event.tool_kind != "search" else []
-    if paths:
+    """PostToolUse. Only lines that are in a file will count, so the call need not be read exactly."""
+    if paths := tool_output.possible_files(event, policy.names.viewers):
         outcome.writes.append(lambda: _remember(event, paths))
 
 

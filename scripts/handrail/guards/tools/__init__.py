@@ -98,8 +98,9 @@ def _remember(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> N
         return
     if in_scripts := [run.source for run in trace.all(Run) if run.source.in_script]:
         from handrail.guards.secrets import evidence
+        from handrail.guards.tools import matching
 
-        evidence.remember_scripts(event, policy, in_scripts)
+        evidence.remember_scripts(event, policy, matching.words_of(in_scripts))
     if policy.has_path_exceptions:
         from handrail.guards.secrets import origins
 

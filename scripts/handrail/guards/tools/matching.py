@@ -27,6 +27,11 @@ def candidates(source: Source, policy: Policy) -> list[CommandRule]:
     return [rule for name in _names(source) for rule in policy.command_rules(name, _path(source), words)]
 
 
+def words_of(sources: Iterable[Source]) -> set[str]:
+    """A test whose `argv` needs any other word matches none of these."""
+    return {word for source in sources for word in source.argv}
+
+
 def holds(rule: CommandRule, source: Source, project: str = "/") -> bool | None:
     """None if that depends on a target, a branch or a folder that is not known. Raises SlowPatternError."""
     call = source if isinstance(source, Call) else Call([source.program], [], source.cwd)

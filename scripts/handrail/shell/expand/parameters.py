@@ -21,6 +21,8 @@ MAX_TRIMMED_CHARACTERS = 1024
 def expand(parameter: Parameter, expander: Expanding) -> list[Piece]:
     index = expander.text(parameter.index) if parameter.index else None
     is_list = parameter.name in ("@", "*") or index in ("@", "*")
+    if parameter.operator in ("", ":-", ":"):
+        expander.evaluator.trace.expanded.add(parameter.name)
     if expander.shell.is_zsh:
         return _expand_in_zsh(parameter, index, is_list, expander)
     items = _items(parameter.name, index, is_list, expander)

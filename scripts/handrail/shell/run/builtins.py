@@ -31,6 +31,7 @@ _OPTION_LETTERS = {"e": "errexit", "u": "nounset", "f": "noglob", "a": "allexpor
 
 def _change_directory(call: Call, context: CallContext) -> list[Shell]:
     shell, stack = context.shell, context.shell.directories
+    call.changes_folder = True
     if call.program == "popd":
         target, stack = stack[-1] if stack else UNKNOWN, stack[:-1]
     else:

@@ -104,6 +104,7 @@ def _declare(expander: Expander, node: tree.Command) -> Shell:
         frame.stdout.append(expander.evaluator.start(others, shell, frame))
     if others[0] == "export" or "-x" in others:
         shell = replace(shell, exported=shell.exported.union(names))
+        expander.evaluator.trace.exports.update(assigned)
     elif others[0] != "readonly" and "-g" not in others:
         shell = replace(shell, locals=shell.locals.union(names)).assign(
             dict.fromkeys(names, "" if others[0] == "local" else UNKNOWN)
