@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     Access = Literal["read", "write", "delete"]
     Language = Literal["shell", "python", "javascript", "ruby", "perl", "php", "awk", "powershell", "cmd", "sql", "mongo", "redis"]
     StatementLanguage = Literal["sql", "mongo", "redis"]
-    Passes = Literal["all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment"]
+    Passes = Literal["all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment", "template"]
     Handler = Literal["none", "silent", "echo", "printf", "cat", "base64", "select", "tee", "trim", "translate", "grep", "ripgrep", "ls", "pwd", "dirname", "basename", "realpath", "which", "printenv", "copy", "move", "link", "install", "rsync", "compare", "mkdir", "mount", "mktemp", "chmod", "curl", "wget", "tar", "zip", "unzip", "find", "fd", "xargs", "parallel", "rimraf", "git", "patch", "git-query", "make", "just", "package-manager", "create", "empty-folder", "pgrep", "ps", "turbo", "lerna", "nx", "wrapper", "after-dashes", "keystrokes", "interpreter", "executable", "database", "pg-dump", "mysqldump"]
     CommandRisk = Literal["system-files", "home-directory", "outside-files", "unsaved-files", "ignored-data", "repository", "remote-files", "unknown-target", "device", "system-permissions", "broad-permissions", "git-edits", "git-untracked", "git-stashes", "git-commits", "remote-deletion", "downloaded-code", "secret-committed", "secret-pushed", "secret-in-source", "secret-sent", "fork-bomb", "placeholder"]
     EventRisk = Literal["secret-in-prompt", "secret-file-mention", "secret-in-results", "secret-in-skill", "secret-in-instructions", "secret-in-changed-file", "placeholder-write", "secret-overwrite", "weakened-config"]
@@ -167,6 +167,7 @@ class Program(Record):
     deletes: Sequence[str] | None = None
     changes_permissions: Sequence[str] | None = None
     target: Sequence[str] | None = None
+    further_targets: Sequence[str] | None = None
     target_parts: Mapping[str, Sequence[str]] | None = None
     target_pattern: Regex | None = None
     sets_target: Sequence[str] | None = None

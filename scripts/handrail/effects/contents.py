@@ -16,13 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-MAX_FILE_BYTES = 16 << 20
-# Of a folder, the files nearest to its top are read, up to these limits.
-MAX_FOLDER_FILES = 1000
-MAX_FOLDER_BYTES = 2 << 20
-# Beyond them, only the files whose names are those of settings and keys.
-MAX_FOLDER_NAMES = 100_000
-_KEY_SUFFIXES = (".env", ".pem", ".key", ".tfvars")
+# Of one file or folder. Past either, it is too large to search.
+MAX_BYTES = 16 << 20
+MAX_FILES = 10_000
 _NOT_ENTERED = (".git", "node_modules", ".venv")
 
 
@@ -61,12 +57,13 @@ class File(Source):
 
     def _in_folder(self, chosen: Filter) -> Iterator[Content]:
         size = 0
-        for count, path in zip(range(MAX_FOLDER_NAMES), files_below(self._path, chosen)):
-            if count < MAX_FOLDER_FILES and size + os.path.getsize(path) <= MAX_FOLDER_BYTES:
-                size += os.path.getsize(path)
-                yield from _read(path)
-            elif os.path.basename(path).startswith(".") or path.endswith(_KEY_SUFFIXES):
-                yield from _read(path)
+        for count, path in enumerate(files_below(self._path, chosen)):
+            for content in _read(path):
+                size += len(content.text)
+                yield content
+            if count >= MAX_FILES or size > MAX_BYTES:
+                yield Content("", self._path, is_too_large=True)
+                return
 
 
 def files_below(top: str, chosen: Filter) -> Iterator[str]:
@@ -114,6 +111,6 @@ def _read(path: str) -> Iterator[Content]:
         if b"\0" in file.read(8000):
             return
     try:
-        yield Content(files.read_text(path, MAX_FILE_BYTES) or "", path, first_line=1)
+        yield Content(files.read_text(path, MAX_BYTES) or "", path, first_line=1)
     except OverflowError:
         yield Content("", path, is_too_large=True)

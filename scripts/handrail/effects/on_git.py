@@ -26,6 +26,7 @@ class GitEffect(PathEffect):
 
 class Stage(GitEffect):
     work: Sequence[Work]
+    is_intent: bool = False  # only the names go into the index, so a new file counts as an edit
 
 
 class Unstage(GitEffect):

@@ -17,7 +17,7 @@ VERSION = 1
 RULE_KINDS = ("command", "path", "secret", "task", "event")
 ACCESSES = ("read", "write", "delete")
 LANGUAGES = (*"shell python javascript ruby perl php awk powershell cmd".split(), *STATEMENT_LANGUAGES)
-PASSES = ("all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment")
+PASSES = ("all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment", "template")
 HANDLERS = tuple(registry.LOADERS)
 # Each one's default, its least value and its meaning.
 UNDO_LIMITS = {
@@ -271,7 +271,9 @@ PROGRAM = Table(
             SELECTORS, "Files that it sends there. With `-`, a call that names none sends its input."
         ),
         "passes": Key(
-            Choice(PASSES), "What it prints: all that it reads, what such a filter keeps, or the environment."
+            Choice(PASSES),
+            "What it prints: all that it reads, what such a filter keeps, the environment, "
+            "or its input with each `$VARIABLE` filled in.",
         ),
         "reads": Key(SELECTORS, "The arguments that name files it reads. Default: operands."),
         "writes": Key(SELECTORS, "Files that it edits, appends to or creates."),
@@ -279,6 +281,7 @@ PROGRAM = Table(
         "deletes": Key(SELECTORS, "Files that it deletes."),
         "changes-permissions": Key(SELECTORS, "Files whose owner or mode it changes."),
         "target": Key(TEXTS, "Where it finds its target: `--option`, `$VARIABLE`, `<FILE` or a default."),
+        "further-targets": Key(TEXTS, "Of the same kind. Each that is set is a target as well."),
         "target-parts": Key(MapOf(TEXTS), "Lists of the same kind, for each `{name}` in a `<FILE`."),
         "target-pattern": Key(Regex(), "Its group finds the target in that file. Default: all the text."),
         "sets-target": Key(SELECTORS, "The argument that it writes to that file as the new target."),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from handrail.base.fields import replace
 from handrail.effects.markers import DOWNLOAD, SECRET, UNKNOWN, UNSET, absolute, is_known, quote, show
 from handrail.effects.source import ENVIRONMENT, Content, Source, contents_of, text_of
 from handrail.programs.arguments import Arguments
@@ -93,11 +94,22 @@ class Call(Arguments, Source):
             yield Content(self.output(), printer=None if is_known(self.output()) else self)
         elif passes == "all":
             yield from self._received()
+        elif passes == "template":
+            yield from (Content(self._filled_in(each.text)) for each in contents_of(self.stdin))
         elif passes:
             from handrail.programs import line_filters
 
             received = list(self._received()) or [Content("")]  # It may print its own arguments.
-            yield from (Content(line_filters.apply(passes, self, each.text), each.path) for each in received)
+            for each in received:
+                yield replace(each, text=line_filters.apply(passes, self, each.text), first_line=0)
+
+    def _filled_in(self, template: str) -> str:
+        """As by envsubst, whose operand may list the only variables to replace."""
+        import re
+        from string import Template
+
+        names = set(re.findall(r"\w+", " ".join(self.operands) or template))
+        return Template(template).safe_substitute({name: self.variable(name, "") for name in names})
 
     def _received(self) -> Iterator[Content]:
         from handrail.effects.contents import File

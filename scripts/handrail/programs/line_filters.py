@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from handrail.base.deadline import Limit
-from handrail.effects.markers import is_known
+from handrail.effects.markers import UNKNOWN, is_known
 from handrail.programs.arguments import Arguments
 
 if TYPE_CHECKING:
@@ -28,12 +28,13 @@ Lines = list[str]
 
 
 def apply(kind: Passes, call: Arguments, text: str) -> str:
+    """What it could not work out ends with UNKNOWN."""
     try:
         with Limit(SECONDS):
             return "\n".join(_FILTERS[kind](call, text.splitlines()))
     except (re.error, ValueError, LookupError):
-        return text
-    return text
+        pass
+    return f"{text}\n{UNKNOWN}"
 
 
 def _regex(pattern: str, *, is_extended: bool, ignores_case: bool = False) -> re.Pattern[str]:
@@ -86,7 +87,7 @@ def _sed(call: Arguments, lines: Lines) -> Lines:
     script = "\n".join(call.values("-e", "--expression") or list(filter(None, call.operands))[:1]).strip()
     commands = list(_SED_COMMAND.finditer(script))
     if "".join(command[0] for command in commands) != script or call.has("-f", "--file"):
-        return [*lines, script]
+        return [*lines, script, UNKNOWN]
     return [each for number, line in enumerate(lines, 1) for each in _edit(call, commands, number, line)]
 
 

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": "\r", "\\0": "\0", "\\'": "'", '\\"': '"'}
 
+# With no other options than these, line_filters.py gives the exact output.
+_PLAIN_OPTIONS = {"grep": {"-e", "-E", "-F", "-h", "-i", "-v"}, "sed": {"-e", "-E", "-r", "-n"}}
+
 
 def _printer(output: Callable[[Call, Context], str]) -> Follow:
     def follow(call: Call, context: Context) -> None:
@@ -72,15 +75,16 @@ def _printf(call: Call, context: Context) -> str:
     return "".join(printed).replace("\x01", "%")
 
 
-def _cat(call: Call, context: Context) -> str:
-    def content(name: str) -> str:
-        try:
-            text = context.read_file(absolute(call.cwd, name))
-        except OverflowError:
-            text = None
-        return UNKNOWN if text is None else text
+def _content(call: Call, context: Context, name: str) -> str:
+    try:
+        text = call.input() if name == "-" else context.read_file(absolute(call.cwd, name))
+    except OverflowError:
+        text = None
+    return UNKNOWN if text is None else text
 
-    return "".join(call.input() if name == "-" else content(name) for name in call.operands or ["-"])
+
+def _cat(call: Call, context: Context) -> str:
+    return "".join(_content(call, context, name) for name in call.operands or ["-"])
 
 
 def _base64(call: Call, context: Context) -> str:
@@ -101,10 +105,30 @@ def _select(call: Call, context: Context) -> str:
     return received if received and DOWNLOAD not in received else call.unknown_output()
 
 
+def _filtered(call: Call, context: Context) -> str:
+    """What a plain grep or sed prints of a known text, as in `eval "$(grep -v '^#' .env)"`."""
+    passes, names = call.declaration.passes, call.select("reads")
+    if (
+        passes not in _PLAIN_OPTIONS
+        or names[1:]
+        or any(f not in _PLAIN_OPTIONS[passes] for f, _ in call.flags)
+    ):
+        return UNKNOWN
+    text = _content(call, context, (names or ["-"])[0])
+    if not text or not is_known(text):
+        return UNKNOWN
+    from handrail.programs import line_filters
+
+    kept = line_filters.apply(passes, call, text)
+    return kept and kept + "\n"
+
+
 def _trim(call: Call, context: Context) -> str:
     """Names of branches are routinely stripped of their stars and spaces."""
     if call.input().startswith(processes.LISTED) and not any("/" in each for each in call.operands):
         return call.input()
+    if is_known(exact := _filtered(call, context)):
+        return exact
     listing = context.listing(call.input().strip())
     while isinstance(listing, Filtered):
         listing = listing.listing
@@ -131,6 +155,8 @@ def _matching_lines(call: Call, context: Context) -> str:
         return processes.narrowed(call)
     if call.has("-l", "-L", "--files-with-matches", "--files"):
         return _listed(call, context, FilesBelow(call, call.select("reads") or ["."]))
+    if is_known(exact := _filtered(call, context)):
+        return exact
     received = call.input()
     listing = (
         Items(received.splitlines()) if received and is_known(received) else context.listing(received.strip())

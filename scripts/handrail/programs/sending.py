@@ -21,7 +21,7 @@ def sent_by(call: Call) -> list[Send]:
     texts, names = call.select("sends"), call.select("uploads")
     names += filter(None, map(_attached, texts))
     parts: Stream = list(texts)
-    if "-" in (call.declaration.uploads or ()) and not names:
+    if "-" in (call.declaration.uploads or ()) and not names and call.stdin:
         names = ["-"]
     for name in names:
         if name in _STANDARD_INPUT and call.stdin:

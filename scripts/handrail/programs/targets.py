@@ -31,7 +31,9 @@ def of(call: Call) -> list[str]:
     if sources == ["@{push}"]:
         return pushed_branches(call)
     readings = [call, *_as_other_user(call)]
-    return list(dict.fromkeys(_first(each, sources, 0) or UNKNOWN for each in readings))
+    found = [_first(each, sources, 0) or UNKNOWN for each in readings]
+    found += filter(None, (_value(call, source, 0) for source in call.declaration.further_targets or ()))
+    return list(dict.fromkeys(found))
 
 
 def select(call: Call, context: Context) -> None:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from handrail.base.errors import UnreadableError
 from handrail.base.locations import home, is_within
-from handrail.base.repositories import repository_root
+from handrail.base.repositories import git_folder, repository_root
 from handrail.effects.contents import File, files_below
 from handrail.effects.disk import written_paths
 from handrail.effects.filters import Filter
@@ -44,18 +44,22 @@ class Addition:
 class Additions:
     """Raises UnreadableError past MAX_CHARACTERS, and GitUnavailableError."""
 
-    def __init__(self, git: Git, root: str) -> None:
+    def __init__(self, git: Git, root: str, effect: PathEffect) -> None:
         self._git = git
         self._root = root
+        self._git_folder = _git_folder(effect)
         self._characters = 0
 
     def of_commit(self, commit: Commit) -> list[Addition]:
         """What is staged now, and then what the line stages and unstages."""
         base = self._tip(commit) or self._git.line(self._root, "hash-object", "-t", "tree", os.devnull)
-        staged = self._diff(self._root, "diff-index", "--cached", *_PATCH, base)
+        staged = self._diff("diff-index", "--cached", *_PATCH, base)
         chosen = {each.path: each for each in staged}
         for effect in reversed([commit, *self._earlier(commit)]):
-            if isinstance(effect, (Stage, Commit)) and (isinstance(effect, Stage) or effect.with_edits):
+            if isinstance(effect, Stage) and effect.is_intent:
+                intended = self._staged_by(effect, effect.work, base, [])
+                chosen = {each.path: Addition(each.path, []) for each in intended} | chosen
+            elif isinstance(effect, (Stage, Commit)) and (isinstance(effect, Stage) or effect.with_edits):
                 work: Sequence[Work] = effect.work if isinstance(effect, Stage) else ["edit"]
                 chosen |= {each.path: each for each in self._staged_by(effect, work, base, list(chosen))}
             elif isinstance(effect, (Unstage, Untrack, RemoveTracked)):
@@ -78,7 +82,7 @@ class Additions:
         log = ("log", "--format=%x00%h", "--no-show-signature", *_PATCH, *wanted, "--not", "--remotes", "--")
         commits = [each for each in self._earlier(push) if isinstance(each, Commit)]
         new = [addition for commit in commits for addition in self.of_commit(commit)]
-        return new + self._diff(self._root, *log) if wanted else new
+        return new + self._diff(*log) if wanted else new
 
     def held(self, addition: Addition, text: str) -> bool:
         """Whether the file held this text before: a line may have moved, or come with a merge."""
@@ -94,9 +98,7 @@ class Additions:
 
     def _earlier(self, effect: PathEffect) -> list[PathEffect]:
         """The latest first."""
-        return [
-            each for each in backwards(effect.previous) if is_within(os.path.realpath(each.cwd), self._root)
-        ]
+        return [each for each in backwards(effect.previous) if _git_folder(each) == self._git_folder]
 
     def _tip(self, effect: PathEffect) -> str:
         """The commit on which the line builds, or "" before the first."""
@@ -118,22 +120,19 @@ class Additions:
         named, folder = self._pathspecs(effect), effect.cwd if os.path.isdir(effect.cwd) else self._root
         # What is staged may since have been mended in the working tree.
         yield from (Addition(path, []) for path in filter(named.match, staged))
-        yield from self._diff(
-            folder, *self._git.without_filters(self._root), "diff-index", *_PATCH, base, "--", *specs
-        )
-        paths = [
-            path
-            for path in _changed_by_line(effect.previous)
-            if named.match(path) and is_within(path, self._root)
-        ]
+        options = ("-C", folder, *self._git.without_filters(self._root))
+        yield from self._diff(*options, "diff-index", *_PATCH, base, "--", *specs)
+        changed = filter(named.match, _changed_by_line(effect.previous))
+        paths = [path for path in changed if is_within(path, self._root)]
         if "ignored" not in work:
-            paths = trackable(self._git, paths, effect.previous)
+            paths = _not_ignored_by_line(_not_ignored(self._git, self._root, paths), effect.previous)
         if "untracked" in work:
             paths += self._untracked(folder, specs, effect, with_ignored="ignored" in work)
         else:
-            paths = [
-                path for path in paths if path in staged or self._git.tracks_anything_in(self._root, path)
-            ]
+            paths = [path for path in paths if self._git.tracks_anything_in(self._root, path)]
+        if again := list(filter(named.match, staged)):  # git does not know yet of those that the line adds.
+            indexed = set(self._listed(folder, "--", *specs))
+            paths += [path for path in again if path not in indexed]
         for path in dict.fromkeys(paths):
             pieces = [] if os.path.islink(path) else list(File(path, effect.previous).contents())
             self._count(sum(map(_size, pieces)))
@@ -143,11 +142,13 @@ class Additions:
         self, folder: str, specs: list[str], effect: PathEffect, *, with_ignored: bool
     ) -> list[str]:
         options = [] if with_ignored else self._exclusions(effect.previous)
-        listed = self._git.try_to_ask(
-            folder, *_OPTIONS, "ls-files", "-oz", "--full-name", *options, "--", *specs
-        )
-        paths = [os.path.join(self._root, name) for name in (listed or "").split("\0") if name]
+        paths = self._listed(folder, "--others", *options, "--", *specs)
         return paths if with_ignored else _not_ignored_by_line(paths, effect.previous)
+
+    def _listed(self, folder: str, *arguments: str) -> list[str]:
+        asked = ("-C", folder, *_OPTIONS, "ls-files", "-z", "--full-name", *arguments)
+        names = (self._git.try_to_ask(self._root, *asked) or "").split("\0")
+        return [os.path.join(self._root, name) for name in names if name]
 
     def _exclusions(self, history: PathEffect | None) -> list[str]:
         """The line may take rules out of .gitignore, or overrule them."""
@@ -158,8 +159,8 @@ class Additions:
         kept = ["--exclude-standard"] if set(old) <= set(new) else []
         return kept + [f"--exclude={rule}" for rule in new if not kept or rule not in old]
 
-    def _diff(self, folder: str, *arguments: str) -> list[Addition]:
-        additions = list(_parse(self._git.try_to_ask(folder, *_OPTIONS, *arguments) or "", self._root))
+    def _diff(self, *arguments: str) -> list[Addition]:
+        additions = list(_parse(self._git.try_to_ask(self._root, *_OPTIONS, *arguments) or "", self._root))
         self._count(sum(len(piece.text) for each in additions for piece in each.pieces))
         return additions
 
@@ -201,14 +202,26 @@ def trackable(git: Git, paths: Sequence[str], history: PathEffect | None = None)
     for path in paths:
         if (root := repository_root(path)) and ".git" not in path[len(root) :].split("/"):
             by_root.setdefault(root, []).append(path)
-    kept: list[str] = []
-    for root, inside in by_root.items():
-        asked = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
-        ignored = set((git.try_to_ask(root, *asked, stdin="\0".join(inside)) or "").split("\0"))
-        # A repository of dotfiles holds only what was added to it by name.
-        is_home = root == home()
-        kept += [p for p in inside if p not in ignored and (not is_home or git.tracks_anything_in(root, p))]
+    kept = [path for root, inside in by_root.items() for path in _not_ignored(git, root, inside)]
+    # A repository of dotfiles holds only what was added to it by name.
+    at_home = set(by_root.get(home(), ()))
+    kept = [path for path in kept if path not in at_home or git.tracks_anything_in(home(), path)]
     return _not_ignored_by_line(kept, history)
+
+
+def _not_ignored(git: Git, root: str, paths: list[str]) -> list[str]:
+    asked = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+    answer = git.try_to_ask(root, *asked, stdin="\0".join(paths)) if paths else ""
+    ignored = set((answer or "").split("\0"))
+    return [path for path in paths if path not in ignored]
+
+
+def _git_folder(effect: PathEffect) -> str:
+    told = effect.source.repository
+    if told and told.git_folder:
+        return os.path.realpath(told.git_folder) if is_known(told.git_folder) else ""
+    root = repository_root(os.path.realpath(effect.cwd)) if is_known(effect.cwd) else ""
+    return root and git_folder(root)
 
 
 def _ignore_rules(file: str, history: PathEffect | None) -> list[str]:

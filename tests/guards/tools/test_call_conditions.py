@@ -36,11 +36,14 @@ def test_a_push_aims_at_its_destination(clean):
         "git push --all",
         "git switch feature/wip && git switch - && git push",
         "cd src && git push origin @",
+        "git subtree push --prefix src origin main",
+        "git subtree -P src push origin feature/wip:main",
     ]
     passing = [
         "git push origin feature/wip",
         "git push origin main:review",
         "git push --tags",
+        "git subtree push --prefix src origin main:pages",
         "git push origin tag main",
         "git switch -c topic && git push",
         'git checkout feature/wip && git push origin "$(git branch --show-current)"',
@@ -89,6 +92,11 @@ def test_the_kube_context(dirty, monkeypatch):
             "kubectl config use-context dev && helm upgrade a b": "pass",
             "kubectx dev && kubectl apply -f a.yaml": "pass",
             'kubectl --context "$(pick)" apply -f a.yaml': "ask",
+            "kubectl --context dev --cluster prod-us apply -f a.yaml": "deny",
+            "kubectl --context dev --cluster test apply -f a.yaml": "pass",
+            "kubectl --context dev apply -s prod.example.com:6443 -f a.yaml": "deny",
+            "kubectl --server https://10.0.0.1 apply -f a.yaml": "deny",  # with production's credentials
+            "helm --kube-context dev --kube-apiserver prod.example.com upgrade a b": "deny",
         },
     )
     monkeypatch.setenv("KUBECONFIG", str(dirty.home / "dev.json"))
@@ -249,6 +257,42 @@ def test_the_branch_follows_the_steps_of_the_line(clean):
     verdicts(
         clean, dict.fromkeys(["git branch -M main && git push", "git rebase @ main && git push"], "deny")
     )
+
+
+def test_a_branch_from_another_start_is_made_unless_git_would_refuse(clean):
+    deny(argv='["git", "push"]', target='["main"]')
+    clean.git("remote", "add", "origin", "../remote.git")
+    clean.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    clean.write("README.md", "newer\n")
+    clean.git("commit", "--all", "--message", "Newer")
+    clean.write("src/app.py", "an edit that is not in the way\n")
+    start = "git checkout -b fix origin/main"
+    verdicts(
+        clean,
+        {
+            f"{start}; git push": "pass",
+            "git checkout -b fix origin/missing; git push": "deny",
+            f"{start} && git -c push.default=upstream push": "deny",
+            f"{start} --no-track && git -c push.default=upstream push": "pass",
+        },
+    )
+    clean.write("README.md", "an edit that is\n")
+    assert clean.verdict(f"{start}; git push") == "deny"
+
+
+@pytest.mark.parametrize(
+    ("setting", "verdict"),
+    [
+        ("eval \"$(sed -n 's/^AWS/export &/p' stage.env)\"", "deny"),
+        ("export $(grep -v '^#' stage.env | xargs)", "deny"),
+        ("set -a; source <(cat stage.env | grep PROFILE)", "deny"),
+        ("export $(grep REGION stage.env)", "pass"),
+    ],
+)
+def test_variables_from_a_filtered_file(dirty, setting, verdict):
+    deny(argv='["aws"]', target='["prod"]')
+    dirty.write("stage.env", "# The stage\nAWS_PROFILE=prod\nAWS_REGION=eu-west-1\n")
+    assert dirty.verdict(f"{setting}; aws s3 ls") == verdict
 
 
 def test_the_value_of_an_option_is_no_branch_to_rebase(clean):

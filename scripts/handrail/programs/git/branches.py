@@ -136,6 +136,11 @@ def push(call: Call, operands: list[str]) -> Iterator[Effect]:
         yield HoldCommits(call, pushed, by=f"refs/remotes/{remote}")
 
 
+def subtree(call: Call, operands: list[str]) -> Iterator[Effect]:
+    if operands[:1] == ["push"] and operands[2:]:
+        yield Push(call, [operands[2].lstrip("+").rpartition(":")[0] or "HEAD"])
+
+
 def merge(call: Call, operands: list[str]) -> Iterator[Effect]:
     yield from work.abort(call, operands)
     for revision in () if call.has("--no-overwrite-ignore") else operands:
@@ -202,7 +207,7 @@ def _change_branch(
     elif revisions and not call.has("--no-overwrite-ignore"):
         yield CheckOut(call, EVERYTHING, revisions[0], ["ignored"])
     for name in (*created, *forced):
-        is_certain = not revisions and head.is_free_name(call, name)
+        is_certain = head.is_free_name(call, name) and all(head.can_reach(call, each) for each in revisions)
         yield MoveRefs(call, [f"refs/heads/{name}"], _first(revisions), name in forced, is_certain=is_certain)
     if revisions and _may_be_detached(call):
         yield MoveRefs(call, ["HEAD"], revisions[0], only_if="detached")

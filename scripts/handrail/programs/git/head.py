@@ -7,7 +7,7 @@ import os
 from handrail.base.repositories import repository_root
 from handrail.effects.markers import UNKNOWN, is_known
 from handrail.effects.on_files import backwards
-from handrail.effects.on_git import SwitchBranch
+from handrail.effects.on_git import MoveRefs, SwitchBranch
 from handrail.programs.git import settings
 
 TYPE_CHECKING = False
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from handrail.programs.call import Call
+
+_MOST_FILES_COMPARED = 1000
 
 
 def current_branch(call: Call) -> str:
@@ -53,6 +55,20 @@ def is_free_name(call: Call, branch: str) -> bool:
     taken, wanted = [f"{name}/" for name in _branches(call)], f"{branch}/"
     clashes = any(name.startswith(wanted) or wanted.startswith(name) for name in taken)
     return is_known("".join(taken) + branch) and not clashes
+
+
+def can_reach(call: Call, revision: str) -> bool:
+    """Whether git would check this out: it exists, and no file in which it differs has unsaved work."""
+    from handrail.base.git import without_filters
+
+    commit = _ask(call, "rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}")
+    if not commit.isalnum():
+        return False
+    names = _ask(call, "diff-tree", "-r", "-z", "--name-only", "HEAD", commit).split("\0")[:-1]
+    if not names or call.history or len(names) > _MOST_FILES_COMPARED:
+        return not names
+    root = _root(call.cwd)
+    return not call.ask_git(root, *without_filters(root, 1), "status", "--porcelain", "--", *names)
 
 
 def _root(folder: str) -> str:
@@ -102,6 +118,15 @@ def _configured_refspecs(push: Call, remote: str) -> list[str]:
     return {"matching": [":"], "nothing": []}.get("".join(_setting(push, "push.default")[-1:]), [branch])
 
 
+def _new_upstream(push: Call, branch: str) -> str:
+    """A branch that the line makes from a remote's branch tracks that one."""
+    for effect in backwards(push.history):
+        if isinstance(effect, MoveRefs) and effect.names == [f"refs/heads/{branch}"]:
+            name = _branch_for(push, effect.to)
+            return branch if name == effect.to or "--no-track" in effect.source.argv else name
+    return branch
+
+
 def _destinations(push: Call, refspec: str) -> Iterator[str]:
     source, colon, destination = refspec.partition(":")
     if refspec == ":" or "*" in refspec:
@@ -111,6 +136,6 @@ def _destinations(push: Call, refspec: str) -> Iterator[str]:
     elif source in ("HEAD", "@"):
         yield current_branch(push)
     elif _setting(push, "push.default")[-1:] in (["upstream"], ["tracking"]):
-        yield from _setting(push, f"branch.{source}.merge") or [source]
+        yield from _setting(push, f"branch.{source}.merge") or [_new_upstream(push, source)]
     else:
         yield source

@@ -27,7 +27,7 @@ _SUBCOMMANDS: dict[str, Callable[[Call, list[str]], Iterator[Effect]]] = {
     "sparse-checkout": work.sparse_checkout,
     "commit": work.commit,
     "stash": work.stash,
-    "apply": work.apply,
+    **dict.fromkeys(("apply", "am"), work.apply),
     "restore": work.restore,
     "clean": work.clean,
     "rm": work.remove,
@@ -42,6 +42,7 @@ _SUBCOMMANDS: dict[str, Callable[[Call, list[str]], Iterator[Effect]]] = {
     "tag": branches.tag,
     "update-ref": branches.update_ref,
     "push": branches.push,
+    "subtree": branches.subtree,
     "merge": branches.merge,
     "fetch": branches.fetch,
     "worktree": branches.worktree,
@@ -72,6 +73,8 @@ def _git(call: Call, context: Context) -> None:
         call.cwd = top
     if subcommand == "push" and call.has("--force-with-lease") and operands[1:] in ([], ["HEAD"]):
         _spell_out_branch(call, context)
+    if subcommand == "subtree" and operands[:1] == ["push"] and operands[2:]:
+        context.announce(["git", "push", operands[1], "HEAD:" + operands[2].lstrip("+").rpartition(":")[2]])
     context.take(*_SUBCOMMANDS[subcommand](call, operands))
     context.succeed()
 
@@ -91,9 +94,9 @@ def _pathspecs_in(name: str, call: Call, context: Context) -> list[str]:
 
 
 def _patch(call: Call, context: Context) -> None:
-    if effects := list(work.apply(call, [])):
-        context.take(*effects)
-        context.succeed()
+    original, *patch = call.operands or [""]
+    context.take(*work.apply(call, call.values("-i", "--input") or patch, original))
+    context.succeed()
 
 
 def _spell_out_branch(push: Call, context: Context) -> None:

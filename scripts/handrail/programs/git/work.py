@@ -58,12 +58,12 @@ def _discard_in_submodules(call: Call, pathspecs: Sequence[str]) -> Iterator[Eff
 
 
 def add(call: Call, operands: list[str]) -> Iterator[Effect]:
-    if call.has("-N", "--intent-to-add") or not (operands or call.has("-A", "--all", "-u", "--update")):
+    if not (operands or call.has("-A", "--all", "-u", "--update")):
         return
     work: list[Work] = ["edit"]
     if not call.has("-u", "--update"):
         work += ["untracked", "ignored"] if call.has(*FORCE) else ["untracked"]
-    yield Stage(call, operands or EVERYTHING, work)
+    yield Stage(call, operands or EVERYTHING, work, call.has("-N", "--intent-to-add"))
 
 
 def commit(call: Call, operands: list[str]) -> Iterator[Effect]:
@@ -93,9 +93,14 @@ def stash(call: Call, operands: list[str]) -> Iterator[Effect]:
         yield DropStash(call, [])
 
 
-def apply(call: Call, operands: list[str]) -> Iterator[Effect]:
-    if call.has("-R", "--reverse") and not call.has("--check", "--cached"):
+def apply(call: Call, operands: list[str], original: str = "") -> Iterator[Effect]:
+    from handrail.programs import patches
+
+    if call.has("--check", "--stat", "--numstat", "--summary") and not call.has("--apply"):
+        return
+    if call.has("-R", "--reverse") and not call.has("--cached"):
         yield from (Discard(call, *patched(diff)) for diff in call.piped_from("git", "diff"))
+    yield from patches.applied(call, operands, original)
 
 
 def restore(call: Call, operands: list[str]) -> Iterator[Effect]:

@@ -99,7 +99,7 @@ class GitLedger:
 
     def _stage(self, effect: on_git.Stage) -> None:
         for entry, _ in self._affected(effect, effect.work):
-            entry.work = "staged"
+            entry.work = "edit" if effect.is_intent else "staged"
 
     def _unstage(self, effect: on_git.Unstage) -> None:
         for entry, _ in self._affected(effect, ["staged"]):

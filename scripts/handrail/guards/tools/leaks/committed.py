@@ -8,6 +8,7 @@ from handrail.base.fields import replace
 from handrail.base.repositories import repository_root
 from handrail.effects.markers import is_known
 from handrail.effects.on_git import Commit, Push
+from handrail.effects.source import Repository
 from handrail.workspace.additions import Additions, of_first_commit
 
 TYPE_CHECKING = False
@@ -19,12 +20,20 @@ if TYPE_CHECKING:
 
 
 def secrets(effect: Commit | Push, search: Search, inspection: Inspection) -> Iterator[Secret]:
-    if not is_known(effect.cwd) or (effect.source.repository and effect.source.repository.git_folder):
+    git, told = inspection.workspace.git, effect.source.repository or Repository()
+    if not is_known(effect.cwd + told.git_folder + told.work_tree):
         return
-    if not (root := repository_root(os.path.realpath(effect.cwd))):
+    if told.git_folder:
+        from handrail.workspace.losses.replay import root_of
+
+        root = root_of(effect, git)
+        git = git.told(told, root, lists_untracked=False)
+    else:
+        root = repository_root(os.path.realpath(effect.cwd))
+    if not root:
         yield from (each for piece in of_first_commit(effect) for each in search.secrets(piece, piece.path))
         return
-    repository = Additions(inspection.workspace.git, root)
+    repository = Additions(git, root, effect)
     additions = repository.of_push(effect) if isinstance(effect, Push) else repository.of_commit(effect)
     for addition in additions:
         commit = f" of commit {addition.commit}" if addition.commit else ""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
+from handrail.base.errors import HandrailError
 from handrail.base.fields import Fields
 from handrail.base.rules import CommandRule
-from handrail.effects.contents import MAX_FOLDER_FILES, File
+from handrail.effects.contents import MAX_FILES, File
 from handrail.effects.effect import Run
 from handrail.effects.listings import Items, Printed
 from handrail.effects.markers import SECRET, UNKNOWN, absolute, is_known
@@ -77,7 +78,9 @@ class Search:
         from handrail.workspace.listings import Listings
 
         names = Listings(self._trace, self._inspection.workspace).resolve(part.program)
-        return [File(absolute(cwd, name), None) for name in names[:MAX_FOLDER_FILES]]
+        if len(names) > MAX_FILES:
+            raise HandrailError(f"it names more than {MAX_FILES:,} files")
+        return [File(absolute(cwd, name), None) for name in names]
 
     def substituted(self, call: Source) -> Iterator[Secret]:
         """What `$(op read …)` puts into an argument. It runs just before the call, and sets no variable."""

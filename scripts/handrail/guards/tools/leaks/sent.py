@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.base.errors import HandrailError
-from handrail.effects.contents import MAX_FILE_BYTES
+from handrail.effects.contents import MAX_BYTES, MAX_FILES
 from handrail.effects.markers import SECRET, UNKNOWN
 from handrail.effects.source import contents_of
 
@@ -23,7 +23,8 @@ def secrets(send: Send, search: Search, inspection: Inspection) -> Iterator[Secr
         return
     for content in contents_of([each for part in send.parts for each in search.listed(part, send.cwd)]):
         if content.is_too_large:
-            raise HandrailError(f"{content.path} is larger than {MAX_FILE_BYTES >> 20} MB")
+            limits = f"{MAX_BYTES >> 20} MB of text or {MAX_FILES:,} files"
+            raise HandrailError(f"{content.path} holds more than {limits}")
         for secret in search.secrets(content, content.path):
             if content.path or not send.urls or not _is_for_server(secret, inspection.event.command):
                 yield secret

@@ -31,6 +31,8 @@ class Written:
         targets = list(filter(repository_root, _real(written_paths(effect))))
         if not targets or (isinstance(effect, Transfer) and all(map(self._is_exposed, effect.paths))):
             return
+        if any(map(os.path.isdir, effect.paths)) and not self._source_files(targets, None):
+            return  # A build copies large folders into ignored ones.
         for content in written_by(effect):
             if not (found := list(self._search.secrets(content, content.path or targets[0]))):
                 continue
