@@ -115,7 +115,13 @@ def test_forget_purges_every_copy(agent, store):
     assert "2 saved versions" in agent.undo("--forget", ".env").output
     agent.undo("--forget", "private")
     kept = [gzip.decompress(path.read_bytes()) for path in Path(store.blobs.folder).iterdir()]
-    assert not any(b"a marked text" in content or content.startswith(b"PACK") for content in kept)
+    assert not any(b"a marked text" in content for content in kept)
+    unpacked = agent.user(
+        f"git init -q ../unpacked; cd ../unpacked; for each in {store.blobs.folder}/*; do "
+        "gzip -dc $each | git unpack-objects; done; git cat-file --batch-all-objects --batch-check"
+    )
+    assert agent.user("git rev-parse HEAD").strip() in unpacked
+    assert agent.user("git rev-parse stash:private/x").strip() not in unpacked
     assert (agent.calls(".env"), len(agent.calls("notes.txt"))) == ([], 1)
 
 
@@ -136,12 +142,34 @@ def test_bad_input_gets_a_clear_answer(agent, arguments, status, message):
     assert (done.exit_code, message in done.output) == (status, True), done.output
 
 
-def test_a_store_of_version_1_opens_whole(bare_agent, store, project):
-    shutil.copytree(Path(__file__).with_name("version-1"), store.folder)
+def install(fixture, store):
+    """As this project's store, with records that have not expired."""
+    shutil.copytree(Path(__file__).with_name(fixture), store.folder)
     for path in Path(store.folder).rglob("*.json"):
-        path.write_text(
-            path.read_text().replace("/home/dev/project", str(project)).replace("1700000000", "9700000000")
-        )
+        text = path.read_text().replace("/home/dev/project", store.project)
+        path.write_text(text.replace('"time": 1', '"time": 9'))
+
+
+def test_a_store_that_release_0_2_0_wrote_opens_whole(bare_agent, store, project):
+    install("release-0.2.0", store)
+    bare_agent.user(
+        "export GIT_AUTHOR_DATE='1700000000 +0000' GIT_COMMITTER_DATE='1700000000 +0000'; "
+        "git init -q -b main; echo .env > .gitignore; echo '# Shop' > README.md; "
+        "git add -A; git commit -qm Start"
+    )
+    bare_agent.unseen("true")
+    assert [(call["call"], call["loss"]) for call in bare_agent.calls()] == [
+        ("./tidy", True),
+        ("./reset", True),
+    ]
+    assert bare_agent.undo("4729aec0", "--yes").exit_code == 0
+    assert tree(project)[".env"] == (0o100600, b"MODE=on\n")
+    shown = bare_agent.user("git show topic:topic.txt stash:README.md; cat README.md")
+    assert shown == "topic\n# Shop\nidea\n# Shop\nan edit\n"
+
+
+def test_a_store_of_version_1_opens_whole(bare_agent, store, project):
+    install("version-1", store)
     bare_agent.user("git init -q -b main")
     assert bare_agent.undo("toolu_fixture", "--yes").exit_code == 0
     assert tree(project) == {

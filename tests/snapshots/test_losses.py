@@ -258,10 +258,6 @@ def test_a_repository_that_the_call_deletes_by_name(agent):
     assert agent.user("git log --all --oneline; git stash list; git status --short") == log
 
 
-def test_a_repository_that_goes_unnamed_is_beyond_undo(agent):
-    assert ".git (deleted; no copy" in agent.unseen("rm -rf .git").told_user
-
-
 @pytest.fixture
 def database(agent):
     with closing(sqlite3.connect(agent.project / "app.db", isolation_level=None)) as connection:

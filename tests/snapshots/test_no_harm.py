@@ -288,7 +288,7 @@ def test_a_large_project_is_scanned_in_the_background(agent, store, monkeypatch)
 
 def test_a_large_projects_branches_are_saved_in_the_background(agent, store, monkeypatch):
     monkeypatch.setattr(before, "LARGE_FILES", 1)
-    monkeypatch.setattr(background, "start", background.scan)
+    monkeypatch.setattr(background, "start", background.work)
     agent.user("git branch trial $(git commit-tree -p HEAD -m Trial 'HEAD^{tree}')")
     agent.unseen("true")
     call = agent.unseen("git branch -D trial; git reflog expire --expire=now --all; git gc -q --prune=now")

@@ -134,5 +134,8 @@ def _forget(path: str) -> None:
     count = sum(pruning.forget(store, path) for store in Store.all())
     shown = wording.show(path, os.getcwd())
     output.line(f"Purged {output.count(count, 'saved version')} of {shown}.")
-    if os.path.lexists(path):
-        output.line("The next call saves it again, unless you add it to `undo-exclude` under [settings].")
+    if count or os.path.lexists(path):
+        output.line(
+            "While it is on the disk or in an unpushed commit, it is saved again, "
+            "unless you add it to `undo-exclude` under [settings]."
+        )

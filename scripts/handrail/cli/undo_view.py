@@ -68,13 +68,15 @@ def print_steps(
         text = f"{_masked(each.change.label, policy)} at {each.change.commit[:7]}"
         if each.target != each.change.name:
             text += f" as {each.target.split('/', 2)[-1]}"
-        output.line(
-            f"  {_LABELS[each.action][is_done]:<9} {text}" + (f", since {each.why}" if each.why else "")
-        )
+        text += f", since {each.why}" if each.why else ""
+        text += f", but {each.caveat}" if each.caveat else ""
+        output.line(f"  {_LABELS[each.action][is_done]:<9} {text}")
         if is_done and each.action != "failed" and each.change.name.startswith("refs/remotes/"):
             remote, _, branch = each.change.name.removeprefix("refs/remotes/").partition("/")
             push = shlex.join(["git", "push", remote, f"{each.change.commit}:refs/heads/{branch}"])
             output.line(f"{'':<12}To put it back on the remote: {push}")
+    if not is_done and any(each.change.with_repository for each in ref_steps):
+        output.line("Commits that were pushed will be fetched from the repository's remotes.")
 
 
 def print_diff(record: Record, store: Store, policy: Policy) -> None:

@@ -9,7 +9,7 @@ from handrail.snapshots import commits, losses
 from handrail.snapshots.authorship import TICK_NS, USER
 from handrail.snapshots.records import FileChange, Record
 from handrail.snapshots.scope import top_of, watched_folder
-from handrail.snapshots.snapshot import Snapshot, Version
+from handrail.snapshots.snapshot import Snapshot
 from handrail.snapshots.state import OpenCall
 from handrail.snapshots.store import remove
 
@@ -49,7 +49,8 @@ class CallEnd:
             now = self._find_losses(suspects, now, history)
         if history:
             record.refs = history.changes
-        record.files += self._lost_repository(now)
+        if before.refs.keys() - now.refs.keys():
+            now = self._add_lost_repositories(record, now)
         self._attribute(record, now, history)
         if record.files or record.refs or runs_in_background:
             record.subject = masked_command() or call.subject
@@ -132,14 +133,13 @@ class CallEnd:
         authorship.hand_over(aside.holders(users, own))
         return [change for change in missing if not aside.archives_with(change)]
 
-    def _lost_repository(self, now: Snapshot) -> list[FileChange]:
-        """Its files are saved only if the call names it."""
-        top = watched_folder(self._transaction.store.project)
-        if top not in self._before.refs or top in now.refs or f"{top}/.git" in self._before.files:
-            return []
-        change = FileChange(f"{top}/.git", Version(0, 0, skipped="the call did not name it"), None)
-        change.is_loss = True
-        return [change]
+    def _add_lost_repositories(self, record: Record, now: Snapshot) -> Snapshot:
+        from handrail.snapshots import before, lost_repositories
+
+        # A scan finds one that has only moved.
+        now = self._transaction.look(now, before.scan_for(self._transaction, self._call))
+        lost_repositories.add_to(record, self._transaction, self._before, now, self._call.destinations)
+        return now
 
     def _attribute(self, record: Record, now: Snapshot, history: History | None) -> None:
         """If any of the user's work left its place, anything new may be made of it."""
@@ -187,8 +187,6 @@ class CallEnd:
         for root, refs in now.refs.items():
             if refs is not self._before.refs.get(root):
                 refs.stamp = []  # The next snapshot reads them again, and then packs what needs it.
-            if latest := state.snapshot.refs.get(root):
-                refs.packs = latest.packs  # The background may have added one.
         transaction.remember(now, watched_folder(transaction.store.project))
         if state.unfinished and state.unfinished[0] == call.id:
             state.unfinished = None

@@ -1,4 +1,4 @@
-"""Scan a large project in a process of its own, for which no call waits."""
+"""Scan a large project, and pack long histories, in a process of its own for which no call waits."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ import time
 
 from handrail.base import files
 from handrail.base.locking import Lock
-from handrail.snapshots import before, commits
+from handrail.snapshots import before, refs, unpushed
 from handrail.snapshots.scan import Scan
+from handrail.snapshots.scope import watched_folder
+from handrail.snapshots.state import State
 from handrail.snapshots.transaction import Transaction
 
 TYPE_CHECKING = False
@@ -35,40 +37,51 @@ def start(store: Store, settings: UndoSettings) -> None:
                 os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
             os.closerange(3, _MAX_DESCRIPTORS)  # A lock that the hook holds would stay held.
             os.nice(5)
-            scan(store, settings)
+            work(store, settings)
     finally:
         os._exit(0)
 
 
-def scan(store: Store, settings: UndoSettings) -> None:
+def work(store: Store, settings: UndoSettings) -> None:
     """Raises HandrailError if another one is at it."""
     with Lock(store.working("background", "lock"), seconds=0.01):
-        notes, began, spent = store.working("background", "indexes"), time.time_ns(), before.processor_time()
-        indexes = files.read_cache(notes) or {}
-        found = Scan(settings, indexes, store.working("background"), seconds=_SECONDS_TO_SCAN)
-        found.add_folder(store.project)
-        is_large = before.processor_time() - spent > before.LARGE_SECONDS / 2
-        files.write_cache(notes, indexes)
-        for _ in range(_MAX_TURNS):
-            with Transaction(store, settings) as transaction:
-                for path, version in transaction.state.snapshot.files.items():
-                    if version.changed_at >= began and path not in found.worth:
-                        found.worth[path], found.bases[path] = version.worth, version.base
-                transaction.state.is_large, transaction.state.omitted = is_large, found.omitted
-                transaction.capture.allow(_SECONDS_A_TURN)
-                before.update(transaction, found, is_complete=True)
-            if not transaction.capture.ran_out_of_time:
-                break
-            time.sleep(_SECONDS_A_TURN)
-        _save_spare_work(transaction)
+        if before.is_large(_state(store), watched_folder(store.project)):
+            _scan(store, settings)
+        for root in _state(store).behind:
+            _back_up(store, settings, root)
 
 
-def _save_spare_work(ended: Transaction) -> None:
-    """Git is asked while the lock is free."""
-    for root, refs in ended.state.snapshot.refs.items():
-        ended.capture.allow(_SECONDS_TO_SCAN)
-        if read := commits.read_spare_work(root, refs, ended.capture, ended.settings):
-            with Transaction(ended.store, ended.settings) as transaction:
-                latest = transaction.state.snapshot.refs.get(root)
-                if latest and (pack := commits.save(read, transaction.capture)):
-                    latest.packs = [pack]
+def _state(store: Store) -> State:
+    with store.lock():
+        return State(store)
+
+
+def _scan(store: Store, settings: UndoSettings) -> None:
+    notes, began, spent = store.working("background", "indexes"), time.time_ns(), before.processor_time()
+    indexes = files.read_cache(notes) or {}
+    found = Scan(settings, indexes, store.working("background"), seconds=_SECONDS_TO_SCAN)
+    found.add_folder(store.project)
+    is_large = before.processor_time() - spent > before.LARGE_SECONDS / 2
+    files.write_cache(notes, indexes)
+    for _ in range(_MAX_TURNS):
+        with Transaction(store, settings) as transaction:
+            for path, version in transaction.state.snapshot.files.items():
+                if version.changed_at >= began and path not in found.worth:
+                    found.worth[path], found.bases[path] = version.worth, version.base
+            transaction.state.is_large, transaction.state.omitted = is_large, found.omitted
+            transaction.capture.allow(_SECONDS_A_TURN)
+            before.update(transaction, found, is_complete=True)
+        if not transaction.capture.ran_out_of_time:
+            break
+        time.sleep(_SECONDS_A_TURN)
+
+
+def _back_up(store: Store, settings: UndoSettings, root: str) -> None:
+    """Git is asked while the lock is free. What fails is tried again when the refs next move."""
+    found = refs.read(root, None)
+    update = found and unpushed.Update(store, settings, root, found, unpushed.IN_THE_BACKGROUND)
+    with Transaction(store, settings) as transaction:
+        if update:
+            update.save(transaction)
+        if refs.read(root, found) is found:
+            transaction.state.behind.discard(root)

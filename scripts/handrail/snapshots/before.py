@@ -11,7 +11,7 @@ from handrail.snapshots import checkouts, commits, losses
 from handrail.snapshots.inputs import ToolCall
 from handrail.snapshots.scan import Scan
 from handrail.snapshots.scope import top_of, watched_folder
-from handrail.snapshots.state import OpenCall
+from handrail.snapshots.state import OpenCall, State
 from handrail.snapshots.transaction import Transaction
 
 TYPE_CHECKING = False
@@ -29,25 +29,30 @@ _MAX_PATHSPECS = 20
 class Started(Fields):
     opened: OpenCall
     omitted: list[str]  # folders with more files than the cap
+    unsaved_history: dict[str, str]  # git folders whose backup lacks commits, and why
     missed: Record | None  # a loss by a command that runs in the background
 
 
 def start(transaction: Transaction, call: ToolCall) -> Started:
     """Save all that the call could destroy. It counts once `keep_open` has returned."""
     state, top = transaction.state, watched_folder(transaction.store.project)
-    state.is_large = bool(top) and (state.is_large or checkouts.count_tracked(top) > LARGE_FILES)
+    state.is_large = is_large(state, top)
     is_complete = not state.is_large
     if state.background and state.background[1] != call.session:
         state.background = None
     scan = scan_for(transaction, call)
     now, missed = update(transaction, scan, is_complete=is_complete)
-    for root, at_risk in call.commits.items():
-        if root in now.refs and (
-            pack := commits.pack_exactly(root, at_risk, transaction.capture, transaction.settings)
-        ):
+    for root in filter(now.refs.__contains__, call.commits):
+        from handrail.snapshots import packs
+
+        if pack := packs.save_exactly(root, call.commits[root], transaction.capture, transaction.settings):
             now.refs[root].packs.append(pack)
     scanned = [folder for folder in {top, *scan.roots} if folder] if is_complete and not scan.omitted else []
-    return Started(OpenCall(call, now, scanned), scan.omitted or state.omitted, missed)
+    return Started(OpenCall(call, now, scanned), scan.omitted or state.omitted, state.unsaved_history, missed)
+
+
+def is_large(state: State, top: str) -> bool:
+    return bool(top) and (state.is_large or checkouts.count_tracked(top) > LARGE_FILES)
 
 
 def keep_open(transaction: Transaction, opened: OpenCall) -> None:
@@ -97,14 +102,15 @@ def update(transaction: Transaction, scan: Scan, *, is_complete: bool) -> tuple[
     missed = _record_missed(transaction, last, now)
     for path in committed:
         del now.files[path]
-    changed = [root for root, refs in now.refs.items() if refs is not last.refs.get(root)]
-    for root in changed:
-        refs = now.refs[root]
-        refs.packs = list(last.refs[root].packs) if root in last.refs else []
-        if not state.is_large:  # There git walks a whole tree for it, which is left to the background.
-            read = commits.read_spare_work(root, refs, transaction.capture, transaction.settings)
-            refs.packs += filter(None, [commits.save(read, transaction.capture)])
-    if changed:
+    if changed := [
+        root
+        for root, refs in now.refs.items()
+        if refs is not last.refs.get(root) or root not in state.git_folders
+    ]:
+        from handrail.snapshots import unpushed
+
+        for root in changed:
+            unpushed.back_up(transaction, root, now.refs[root])
         _note_users_stashes(transaction, now)
     transaction.remember(now, watched_folder(transaction.store.project))
     return now, missed
@@ -127,7 +133,7 @@ def _record_missed(transaction: Transaction, last: Snapshot, now: Snapshot) -> R
             each for each in changes if not each.after or not each.after.size or each.after.worth == "held"
         ]
     has_dropped = any(
-        root in now.refs and refs.tips != now.refs[root].tips for root, refs in last.refs.items()
+        root not in now.refs or refs.tips != now.refs[root].tips for root, refs in last.refs.items()
     )
     if not changes and not has_dropped:
         return None

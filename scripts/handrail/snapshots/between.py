@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from handrail.snapshots import losses
+from handrail.snapshots import losses, lost_repositories
 from handrail.snapshots.elsewhere import Elsewhere
 from handrail.snapshots.history import History
 from handrail.snapshots.inputs import ToolCall
@@ -43,6 +43,7 @@ def record(
     found = Record(call, session, f"(during or after) {subject}" if subject else SUBJECT, time.time())
     found.files = [change for change in changes if change.is_loss or unfinished]
     found.refs = [change for change in history.changes if change.is_loss]
+    lost_repositories.add_to(found, transaction, last, now)
     if not found.files and not found.refs:
         return None
     whole = transaction.store.read(found.id) or Record(call, session, found.subject, found.time)

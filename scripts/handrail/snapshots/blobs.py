@@ -13,6 +13,7 @@ except ImportError:
     from hashlib import sha1
 
 _GZIP = 31
+_PACK_HEADER = b"PACK\0\0\0\2"  # Git has compressed what follows.
 # Each copy gets this mtime, so that one stat shows whether anything has written to it since.
 _SEAL = 1_000_000_000
 
@@ -48,7 +49,7 @@ class Blobs:
 
     def write(self, digest: str, content: bytes) -> int:
         """Returns the bytes that it takes on the disk."""
-        compressor = zlib.compressobj(1, wbits=_GZIP)
+        compressor = zlib.compressobj(0 if content.startswith(_PACK_HEADER) else 1, wbits=_GZIP)
         files.replace(self.path(digest), compressor.compress(content) + compressor.flush())
         os.utime(self.path(digest), (_SEAL, _SEAL))
         return os.stat(self.path(digest)).st_blocks * 512

@@ -76,7 +76,7 @@ class Capture:
     def content(self, content: bytes) -> str:
         """Returns its digest. Raises NotSavedError."""
         digest = digest_of(content)
-        self._write(digest, content)
+        self.write(digest, content)
         return digest
 
     def check_size(self, size: int) -> None:
@@ -106,7 +106,7 @@ class Capture:
             version.is_settled = time.time_ns() - version.changed_at > tick
             content = self._read(path, version)
             version.digest, version.size = digest_of(content), len(content)
-            self._write(version.digest, content)
+            self.write(version.digest, content)
             self._total += version.size
         except NotSavedError as error:
             version.skipped = str(error)
@@ -135,7 +135,8 @@ class Capture:
             self.check_size(len(content))
         return content
 
-    def _write(self, digest: str, content: bytes) -> None:
+    def write(self, digest: str, content: bytes) -> None:
+        """Raises NotSavedError."""
         if self._store.blobs.holds(digest):
             return
         settings, usage = self._settings, self._usage

@@ -1,22 +1,16 @@
-"""Copies of commits that few refs hold, and what commits changed."""
+"""Questions to git about commits and objects."""
 
 from __future__ import annotations
 
 import os
 
-from handrail.base.errors import HandrailError
 from handrail.snapshots.blobs import digest_of
 from handrail.snapshots.checkouts import ask
 from handrail.snapshots.refs import lines
-from handrail.snapshots.snapshot import Pack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
-
-    from handrail.snapshots.capture import Capture
-    from handrail.snapshots.inputs import UndoSettings
-    from handrail.snapshots.snapshot import Refs
 
 MAX_COMMITS = 1000
 
@@ -32,7 +26,7 @@ class CommitInfo:
 def only_in(root: str, tips: Iterable[str], holders: Iterable[str]) -> list[str]:
     """The commits that the tips have and the holders lack. One past MAX_COMMITS, if there are more."""
     limit = f"--max-count={MAX_COMMITS + 1}"
-    return lines(root, "rev-list", "--ignore-missing", limit, "--stdin", given=_range(tips, holders))
+    return lines(root, "rev-list", "--ignore-missing", limit, "--stdin", given=revisions(tips, holders))
 
 
 def describe(root: str, commits: Collection[str]) -> list[CommitInfo]:
@@ -81,71 +75,5 @@ def id_like(example: str, content: bytes) -> str:
     return sha256(b"blob %d\0" % len(content) + content).hexdigest()
 
 
-def read_spare_work(
-    root: str, refs: Refs, capture: Capture, settings: UndoSettings
-) -> tuple[Pack, bytes] | None:
-    """The stashes, and the branches that neither HEAD nor a remote has: any program may drop them.
-
-    `refs` keeps only a pack that has them all, and then there is nothing to read.
-    """
-    tips = [commit for name, commit in refs.tips.items() if name.startswith(("refs/heads/", "stash "))]
-    holders = [commit for name, commit in refs.tips.items() if name.startswith(("HEAD", "refs/remotes/"))]
-    spare = only_in(root, tips, holders) if set(tips) - set(holders) else []
-    refs.packs = [each for each in refs.packs if spare and set(each.commits).issuperset(spare)]
-    return _read_pack(root, tips, holders, capture, settings) if spare and not refs.packs else None
-
-
-def save(read: tuple[Pack, bytes] | None, capture: Capture) -> Pack | None:
-    if not read:
-        return None
-    try:
-        capture.content(read[1])
-    except HandrailError:
-        return None
-    return read[0]
-
-
-def pack(
-    root: str, tips: Collection[str], holders: Iterable[str], capture: Capture, settings: UndoSettings
-) -> Pack | None:
-    """None if there is nothing to save, or if it cannot be saved."""
-    return save(_read_pack(root, tips, list(holders), capture, settings), capture)
-
-
-def pack_exactly(
-    root: str, commits: Collection[str], capture: Capture, settings: UndoSettings
-) -> Pack | None:
-    """These commits, without their history. A stash comes with its index and its untracked files."""
-    parents = {commit.id: commit.parents for commit in describe(root, commits)}
-    holders = {each[0] for each in parents.values() if each} - set(commits)
-    return pack(root, commits, holders, capture, settings)
-
-
-def _read_pack(
-    root: str, tips: Collection[str], holders: Collection[str], capture: Capture, settings: UndoSettings
-) -> tuple[Pack, bytes] | None:
-    """It writes nothing, so it needs no lock."""
-    try:
-        commits = only_in(root, tips, holders)
-        if not commits or len(commits) > MAX_COMMITS:
-            return None
-        listed = lines(
-            root, "rev-list", "--ignore-missing", "--objects", "--stdin", given=_range(tips, holders)
-        )
-        paths = {line: f"{root}/{line.partition(' ')[2]}" for line in listed if line.partition(" ")[2]}
-        excluded = settings.excluded(list(set(paths.values())))
-        objects = [line.partition(" ")[0] for line in listed if paths.get(line) not in excluded]
-        sizes = lines(root, "cat-file", "--batch-check=%(objectsize:disk)", given=objects)
-        capture.check_size(sum(int(size) for size in sizes if size.isdecimal()))
-    except HandrailError:
-        return None
-    content = ask(root, "pack-objects", "--quiet", "--stdout", stdin="\n".join([*objects, ""]).encode())
-    if not content or not listed:
-        return None
-    whole = commits if len(objects) == len(listed) else []
-    held = [*whole, *(set(tips) - set(commits))]
-    return Pack(digest_of(content), held, sorted(set(paths.values()))), content
-
-
-def _range(tips: Iterable[str], holders: Iterable[str]) -> list[str]:
+def revisions(tips: Iterable[str], holders: Iterable[str]) -> list[str]:
     return [*tips, *(f"^{holder}" for holder in set(holders))]

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 
-from handrail.snapshots import commits
+from handrail.base import repositories
+from handrail.snapshots import commits, packs
+from handrail.snapshots.backups import Backup, contents_of
 from handrail.snapshots.checkouts import ask, split
 from handrail.snapshots.records import RefChange
 from handrail.snapshots.refs import lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.capture import Capture
-    from handrail.snapshots.inputs import UndoSettings
     from handrail.snapshots.snapshot import Refs
+    from handrail.snapshots.transaction import Transaction
 
 # Each takes several questions to git. Any further ref counts as lost.
 _MAX_EXAMINED = 10
@@ -35,7 +36,7 @@ class Dropped:
         }
         self.orphans = commits.only_in(root, self._left.values(), self._holders) if self._left else []
 
-    def changes(self, capture: Capture, settings: UndoSettings) -> list[RefChange]:
+    def changes(self, transaction: Transaction) -> list[RefChange]:
         if not self._left:
             return []
         peeled = commits.ids(self._root, [f"{commit}^{{commit}}" for commit in self._left.values()])
@@ -47,16 +48,14 @@ class Dropped:
             is_told_by_branch = name == "HEAD" and list(self._left.values()).count(tip) > 1
             if is_told_by_branch or (name in self._new.tips and not is_orphan):
                 continue
-            message = self._old.messages.get(tip, "") if name.startswith("stash ") else ""
-            changes.append(
-                RefChange(self._root, "refs/stash" if name.startswith("stash ") else name, tip, message)
-            )
+            changes.append(RefChange.of(self._root, name, self._old))
             if is_orphan:
                 orphaned.append(changes[-1])
                 changes[-1].is_loss = (
                     not commit or len(orphaned) > _MAX_EXAMINED or self._is_loss(changes[-1])
                 )
-        self._add_packs(orphaned, capture, settings)
+        if orphaned:
+            self._add_packs(orphaned, transaction)
         return changes
 
     def _is_loss(self, change: RefChange) -> bool:
@@ -78,17 +77,23 @@ class Dropped:
                     return later.partition(" ")[2].startswith(_REWRITES)
         return False
 
-    def _add_packs(self, changes: list[RefChange], capture: Capture, settings: UndoSettings) -> None:
-        """From the repository if it still has the commits, and from the snapshot in case it has not."""
-        tips = [change.commit for change in changes]
-        fresh = commits.pack(self._root, tips, self._holders, capture, settings) if tips else None
+    def _add_packs(self, changes: list[RefChange], transaction: Transaction) -> None:
+        """From the repository if it still has the commits, or else from the snapshot or the backup."""
+        root, tips = self._root, [change.commit for change in changes]
+        fresh = packs.save(root, tips, self._holders, transaction.capture, transaction.settings)
+        backup = Backup.of(transaction.store, repositories.common_folder(root))
+        bases = list({base for part in backup.parts for base in part.bases})
+        present = set(commits.ids(root, bases)) if bases else set()
         for change in changes:
-            packs = [fresh] if fresh and change.commit in self.orphans else []
-            packs = packs or [
-                pack for pack in (fresh, *self._old.packs) if pack and change.commit in pack.commits
-            ]
-            change.packs = [pack.digest for pack in packs]
-            change.packed_paths = [path for pack in packs for path in pack.paths]
+            if fresh and change.commit in self.orphans:
+                change.packs, change.packed_paths = [fresh.digest], fresh.paths
+                continue
+            change.packs, change.packed_paths = contents_of(backup.parts_for(change.commit, present))
+            for pack in (
+                each for each in (fresh, *self._old.packs) if each and change.commit in each.commits
+            ):
+                change.packs.append(pack.digest)
+                change.packed_paths += pack.paths
 
 
 def is_spent(root: str, commit: str, *, is_stash: bool) -> bool:

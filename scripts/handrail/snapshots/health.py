@@ -50,4 +50,4 @@ def _skipped(scan: Scan, state: State, settings: UndoSettings) -> dict[str, list
         if os.lstat(path).st_size > settings.max_file:
             reasons[path] = f"it is larger than {settings.max_file / MB:g} MB"
     reasons.update(settings.excluded(list(scan.worth)))
-    return wording.by_reason(reasons, scan.omitted)
+    return wording.by_reason({**reasons, **state.unsaved_history}, scan.omitted)

@@ -26,10 +26,9 @@ class History:
             if old is None or old.tips == refs.tips:
                 continue
             dropped = Dropped(root, old, refs, pushes=pushes)
-            self.changes += dropped.changes(transaction.capture, transaction.settings)
+            self.changes += dropped.changes(transaction)
             self.orphans[root] = dropped.orphans
-            tips = {commit for name, commit in refs.tips.items() if not name.startswith("refs/remotes/")}
-            if tips := tips - set(old.tips.values()):
+            if tips := refs.local_tips - set(old.tips.values()):
                 self.new += commits.describe(
                     root, commits.only_in(root, tips, old.tips.values())[:_MAX_NEW_COMMITS]
                 )

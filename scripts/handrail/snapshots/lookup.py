@@ -63,11 +63,10 @@ def narrow(record: Record, paths: list[str]) -> Record | None:
     narrowed = Record(record.call, record.session, record.subject, record.time)
     narrowed.is_undone = record.is_undone
     narrowed.files = [each for each in record.files if any(is_within(each.path, path) for path in paths)]
-    narrowed.refs = [
-        each
-        for each in record.refs
-        if any(is_within(name, path) for name in each.packed_paths for path in paths)
-    ]
+    for change in record.refs:
+        names = [f"{change.repository}/.git"] if change.with_repository else change.packed_paths
+        if any(is_within(name, path) for name in names for path in paths):
+            narrowed.refs.append(change)
     return narrowed if narrowed.files or narrowed.refs else None
 
 

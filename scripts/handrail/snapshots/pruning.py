@@ -7,15 +7,15 @@ import time
 
 from handrail.base.errors import HandrailError
 from handrail.base.locations import is_within
+from handrail.snapshots.backups import Backup
 from handrail.snapshots.state import OpenCall, State
-from handrail.snapshots.store import Store, names_in, remove
+from handrail.snapshots.store import DAY_SECONDS, Store, names_in, remove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.snapshots.inputs import UndoSettings
     from handrail.snapshots.snapshot import Snapshot
 
-_DAY = 86400
 _MAX_OPEN_CALLS = 50
 # Pruning goes well below a cap, so that it is not needed again at once.
 _SHARE_KEPT = 0.6
@@ -28,9 +28,10 @@ def prune(store: Store, state: State, settings: UndoSettings) -> None:
     allowed = settings.max_total - min(size_of(store.folder) + settings.max_snapshot, settings.max_project)
     for other in sorted(others, key=_last_use):
         excess = sum(sizes.values()) - allowed
-        if excess > 0 or time.time() - _last_use(other) > settings.days * _DAY:
+        if excess > 0 or time.time() - _last_use(other) > settings.days * DAY_SECONDS:
             _prune_other(other, settings, sizes[other.folder] - max(excess, 0))
             sizes[other.folder] = size_of(other.folder)
+    _expire_backups(store, state)
     usage = state.usage
     usage.size_of_others = sum(sizes.values())
     room = min(settings.max_project, settings.max_total - usage.size_of_others)
@@ -56,8 +57,8 @@ def _forget(store: Store, state: State, path: str) -> int:
         files = [change for change in record.files if not is_within(change.path, path)]
         packed = [each for each in record.refs if any(is_within(name, path) for name in each.packed_paths)]
         if len(files) < len(record.files) or packed:
-            record.files = files
-            for change in packed:
+            record.files, purged = files, {digest for change in packed for digest in change.packs}
+            for change in (each for each in record.refs if not purged.isdisjoint(each.packs)):
                 change.packs, change.packed_paths = [], []
             digests |= held - record.digests()
             store.write(record)
@@ -67,6 +68,8 @@ def _forget(store: Store, state: State, path: str) -> int:
         digests |= _leave_out(opened.snapshot, path)
         opened.write(store)
     digests |= _leave_out(state.snapshot, path)
+    for backup in Backup.all(store):
+        digests |= _leave_out_of_backup(backup, path)
     _sweep(store, _pinned(store, state.snapshot).union(*(record.digests() for record in store.records())))
     return len(digests)
 
@@ -95,7 +98,7 @@ def _prune_other(store: Store, settings: UndoSettings, limit: float) -> None:
         with store.lock(0.1):
             store.check_format()
             days = State(store).usage.days or (settings.days, settings.loss_days)
-            if limit <= 0 or time.time() - _last_use(store) > days[1] * _DAY:
+            if limit <= 0 or time.time() - _last_use(store) > days[1] * DAY_SECONDS:
                 for folder, _, names in os.walk(store.working()):
                     for name in names:
                         remove(f"{folder}/{name}")
@@ -114,7 +117,7 @@ def _shrink(store: Store, snapshot: Snapshot, days: tuple[int, int], limit: floa
         new = record.digests() - kept
         cost = _size(store.record_path(record.id)) + sum(_size(store.blobs.path(digest)) for digest in new)
         kept_for = loss_days if record.has_loss else usual_days
-        if time.time() - record.time > kept_for * _DAY or size + cost > limit:
+        if time.time() - record.time > kept_for * DAY_SECONDS or size + cost > limit:
             remove(store.record_path(record.id))
         else:
             kept |= new
@@ -129,12 +132,24 @@ def _expire_working_files(store: Store) -> None:
     """Calls that were refused never report their end, and a kill leaves drafts."""
     calls = [store.working("calls", name) for name in names_in(store.working("calls"))]
     for number, path in enumerate(sorted(calls, key=os.path.getmtime, reverse=True)):
-        if number >= _MAX_OPEN_CALLS or time.time() - os.path.getmtime(path) > _DAY:
+        if number >= _MAX_OPEN_CALLS or time.time() - os.path.getmtime(path) > DAY_SECONDS:
             remove(path)
     for folder in (store.folder, store.working(), store.working("calls"), store.working("indexes")):
         for name in names_in(folder):
             if name.endswith(".tmp"):
                 remove(f"{folder}/{name}")
+
+
+def _expire_backups(store: Store, state: State) -> None:
+    """Of repositories that are gone, or in which a call only once worked. A record keeps its own packs."""
+    watched = set(state.snapshot.refs).union(*(opened.snapshot.refs for opened in _open_calls(store)))
+    state.git_folders = {root: folder for root, folder in state.git_folders.items() if root in watched}
+    folders = set(state.git_folders.values())
+    state.unsaved_history = {each: why for each, why in state.unsaved_history.items() if each in folders}
+    kept = {Backup.of(store, folder).path for folder in folders}
+    for backup in Backup.all(store):
+        if backup.path not in kept:
+            remove(backup.path)
 
 
 def _open_calls(store: Store) -> list[OpenCall]:
@@ -143,7 +158,8 @@ def _open_calls(store: Store) -> list[OpenCall]:
 
 
 def _pinned(store: Store, snapshot: Snapshot) -> set[str]:
-    return snapshot.digests().union(*(opened.snapshot.digests() for opened in _open_calls(store)))
+    holders: list[Snapshot | Backup] = [*(each.snapshot for each in _open_calls(store)), *Backup.all(store)]
+    return snapshot.digests().union(*(each.digests() for each in holders))
 
 
 def _sweep(store: Store, kept: set[str]) -> None:
@@ -159,6 +175,16 @@ def _leave_out(snapshot: Snapshot, path: str) -> set[str]:
     for refs in snapshot.refs.values():
         refs.packs = [pack for pack in refs.packs if not any(is_within(name, path) for name in pack.paths)]
     return held - snapshot.digests()
+
+
+def _leave_out_of_backup(backup: Backup, path: str) -> set[str]:
+    held = backup.digests()
+    backup.skeleton = {name: each for name, each in backup.skeleton.items() if not is_within(name, path)}
+    backup.parts = [part for part in backup.parts if not any(is_within(name, path) for name in part.paths)]
+    if purged := held - backup.digests():
+        backup.saved_tips = set()
+        backup.write()
+    return purged
 
 
 def _size(path: str) -> int:

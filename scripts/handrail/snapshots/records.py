@@ -7,7 +7,7 @@ from _json import encode_basestring_ascii
 from handrail.base.errors import HandrailError
 from handrail.host import payload
 from handrail.snapshots.blobs import digest_of
-from handrail.snapshots.snapshot import Version
+from handrail.snapshots.snapshot import Refs, Version, stash_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +42,14 @@ class RefChange:
         self.packs: list[str] = []
         self.packed_paths: list[str] = []
         self.is_loss = False
+        self.with_repository = False  # it went with the whole `.git`, whose skeleton is among the files
+
+    @classmethod
+    def of(cls, repository: str, name: str, refs: Refs) -> RefChange:
+        commit = refs.tips[name]
+        if name == stash_name(commit):
+            return cls(repository, "refs/stash", commit, refs.messages[commit])
+        return cls(repository, name, commit)
 
     @property
     def label(self) -> str:
@@ -124,5 +132,5 @@ def _file_change(fields: dict[str, Any]) -> FileChange:
 def _ref_change(fields: dict[str, Any]) -> RefChange:
     change = RefChange(fields["repository"], fields["name"], fields["commit"], fields["message"])
     change.packs, change.packed_paths = fields["packs"], fields["packed_paths"]
-    change.is_loss = fields["is_loss"]
+    change.is_loss, change.with_repository = fields["is_loss"], fields.get("with_repository", False)
     return change

@@ -11,9 +11,11 @@ from handrail.snapshots.snapshot import Refs, stash_name
 _KEPT = ("HEAD", "refs/heads/", "refs/tags/", "refs/remotes/")
 
 
-def read(root: str, known: Refs | None) -> Refs:
-    """`known` itself if nothing has changed."""
-    stamp = _stamp(root)
+def read(root: str, known: Refs | None) -> Refs | None:
+    """`known` itself if nothing has changed, and None if there is no repository."""
+    if not (head := stamp_of(f"{repositories.git_folder(root)}/HEAD")):
+        return None
+    stamp: list[object] = [head, *_stamps(root)]
     if known and known.stamp == stamp:
         return known
     try:
@@ -36,10 +38,9 @@ def lines(root: str, *arguments: str, given: list[str] | None = None) -> list[st
     return os.fsdecode(ask(root, *arguments, stdin=stdin)).split("\n")[:-1]
 
 
-def _stamp(root: str) -> list[object]:
+def _stamps(root: str) -> list[tuple[int, ...]]:
     """Git changes a ref by renaming a file, which changes the file's folder."""
     shared = repositories.common_folder(root)
     paths = [f"{shared}/{name}" for name in ("packed-refs", "logs/refs/stash", "reftable/tables.list")]
-    paths.append(f"{repositories.git_folder(root)}/HEAD")
     paths += [folder for folder, _, _ in os.walk(f"{shared}/refs")]
     return list(map(stamp_of, paths))

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from handrail.base import git
-from handrail.snapshots import refs
+from handrail.snapshots import refs, restore_repository
 from handrail.snapshots.snapshot import stash_name
 
 TYPE_CHECKING = False
@@ -15,6 +13,7 @@ if TYPE_CHECKING:
     from handrail.snapshots.restore import Action
 
 _SECONDS = 60
+_LACKING = "neither the repository nor the store has all its commits; if a remote has, fetch and undo again"
 
 
 class RefStep:
@@ -23,12 +22,16 @@ class RefStep:
         self.action = action
         self.target = target or change.name
         self.why = why
+        self.caveat = ""
 
 
 def plan(record_id: str, change: RefChange) -> RefStep:
-    if not os.path.lexists(f"{change.repository}/.git"):
+    found = refs.read(change.repository, None)
+    if not found and change.with_repository:
+        return RefStep(change, "restore")
+    if not found:
         return RefStep(change, "failed", why=f"{change.repository} is no longer a repository")
-    tips = refs.read(change.repository, None).tips
+    tips = found.tips
     if change.name == "refs/stash":
         return RefStep(change, "intact" if stash_name(change.commit) in tips else "restore")
     name = change.name
@@ -46,18 +49,33 @@ def plan(record_id: str, change: RefChange) -> RefStep:
 
 def apply(blobs: Blobs, record_id: str, changes: list[RefChange]) -> list[RefStep]:
     """The oldest stash goes first, so that they keep their order."""
-    return [_take(blobs, plan(record_id, change)) for change in reversed(changes)][::-1]
+    steps: dict[RefChange, RefStep] = {}
+    for root in dict.fromkeys(change.repository for change in changes):
+        own = [change for change in reversed(changes) if change.repository == root]
+        if not refs.read(root, None):
+            steps.update(
+                {each: RefStep(each, "failed", why=f"{root} is no longer a repository") for each in own}
+            )
+            continue
+        lacking = [change for change in own if not _has(root, change.commit)]
+        for pack in filter(None, map(blobs.read, {digest for each in lacking for digest in each.packs})):
+            git.run(root, "index-pack", "--stdin", seconds=_SECONDS, stdin=pack)
+        if any(change.with_repository and not _has_history(root, change.commit) for change in lacking):
+            restore_repository.fetch(root)
+        steps.update({change: _take(plan(record_id, change)) for change in own})
+        if any(change.with_repository and steps[change].action != "failed" for change in own):
+            restore_repository.make_index(root)
+    return [steps[change] for change in changes]
 
 
-def _take(blobs: Blobs, step: RefStep) -> RefStep:
+def _take(step: RefStep) -> RefStep:
     change, root = step.change, step.change.repository
-    if step.action in ("intact", "failed"):
+    if step.action == "intact":
         return step
-    if not _is_whole(root, change.commit):
-        for pack in filter(None, map(blobs.read, change.packs)):
-            git.run(root, "unpack-objects", "-q", seconds=_SECONDS, stdin=pack)
-        if not _is_whole(root, change.commit):
-            return RefStep(change, "failed", why="neither the repository nor the store has all its commits")
+    if not _has(root, change.commit):
+        if not (change.with_repository and _has_history(root, change.commit)):
+            return RefStep(change, "failed", why=_LACKING)
+        step.caveat = "it lacks files that are excluded from undo"
     if change.name == "refs/stash":
         command = [
             "update-ref",
@@ -74,8 +92,11 @@ def _take(blobs: Blobs, step: RefStep) -> RefStep:
     return step
 
 
-def _is_whole(root: str, commit: str) -> bool:
-    return (
-        git.run(root, "rev-list", "--objects", "--quiet", commit, "--not", "--all", seconds=_SECONDS)
-        is not None
-    )
+def _has(root: str, commit: str, *options: str) -> bool:
+    question = ("rev-list", "--objects", "--quiet", *options, commit, "--not", "--all")
+    return git.run(root, *question, seconds=_SECONDS) is not None
+
+
+def _has_history(root: str, commit: str) -> bool:
+    """Its commits and trees, if not every file."""
+    return _has(root, commit, "--filter=blob:none")

@@ -192,7 +192,7 @@ class Scan:
 
 def _is_pushed(root: str) -> bool:
     """As in a clone that was only read."""
-    tips = refs.read(root, None).tips
+    tips = found.tips if (found := refs.read(root, None)) else {}
     pushed = {commit for name, commit in tips.items() if name.startswith("refs/remotes/")}
     own = {commit for name, commit in tips.items() if not name.startswith("refs/tags/")}
     return bool(pushed) and own == pushed

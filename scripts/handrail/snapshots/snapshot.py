@@ -90,11 +90,19 @@ class Refs:
         self.stamp = stamp
         self.tips = tips
         self.messages = messages  # of the stashes
-        self.packs: list[Pack] = []
+        self.packs: list[Pack] = []  # of the commits that a call is about to drop
 
     @property
     def stashes(self) -> list[str]:
         return list(self.messages)
+
+    @property
+    def local_tips(self) -> set[str]:
+        return {tip for name, tip in self.tips.items() if not name.startswith("refs/remotes/")}
+
+    @property
+    def remote_tips(self) -> set[str]:
+        return {tip for name, tip in self.tips.items() if name.startswith("refs/remotes/")}
 
 
 def stash_name(commit: str) -> str:

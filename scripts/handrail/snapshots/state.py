@@ -37,6 +37,9 @@ class State:
         self.omitted: list[str] = []  # folders with more files than the cap
         self.restored: dict[str, str] = {}  # the digest that the last undo gave each path
         self.is_large = False  # a call does not wait for a scan of this project
+        self.git_folders: dict[str, str] = {}  # of the repositories that have a backup, by their roots
+        self.behind: set[str] = set()  # roots whose backup the background has to finish
+        self.unsaved_history: dict[str, str] = {}  # git folders whose backup lacks commits, and why
         # The id, conversation and subject of a call that has not reported its end, and of one that goes on.
         self.unfinished: tuple[str, str, str] | None = None
         self.background: tuple[str, str, str] | None = None
@@ -44,6 +47,10 @@ class State:
             vars(self.authorship).update(stored.pop("authorship"))
             vars(self.usage).update(stored.pop("usage"))
             vars(self).update(stored, snapshot=Snapshot.load(stored["snapshot"]))
+
+    @property
+    def needs_background(self) -> bool:
+        return self.is_large or bool(self.behind)
 
     def write(self) -> None:
         parts = {"snapshot": self.snapshot.dump(), "authorship": vars(self.authorship)}

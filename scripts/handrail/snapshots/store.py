@@ -16,6 +16,7 @@ from handrail.snapshots import records
 from handrail.snapshots.blobs import Blobs, digest_of
 from handrail.snapshots.records import Record
 
+DAY_SECONDS = 86400
 _WORKING_VERSION = 1
 
 

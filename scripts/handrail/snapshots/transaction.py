@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from handrail.base.locations import is_within
@@ -11,6 +10,7 @@ from handrail.snapshots.capture import Capture, NotSavedError
 from handrail.snapshots.scope import top_of
 from handrail.snapshots.snapshot import Snapshot, Version
 from handrail.snapshots.state import State
+from handrail.snapshots.store import DAY_SECONDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from handrail.snapshots.records import Record
     from handrail.snapshots.scan import Scan
     from handrail.snapshots.store import Store
-
-DAY_SECONDS = 86400
 
 
 class Transaction:
@@ -71,9 +69,7 @@ class Transaction:
         now.staged = self._staged(scan, known) if scan else known.staged
         roots = filter(None, [top_of(self.store.project), *(scan.roots if scan else ()), *known.refs])
         now.refs = {
-            root: refs.read(root, known.refs.get(root))
-            for root in dict.fromkeys(roots)
-            if os.path.lexists(f"{root}/.git")
+            root: found for root in dict.fromkeys(roots) if (found := refs.read(root, known.refs.get(root)))
         }
         return now
 

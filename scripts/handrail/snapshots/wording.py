@@ -42,14 +42,19 @@ def of_ref(change: RefChange, project: str) -> str:
     where = (
         "" if locations.is_within(project, change.repository) else f" in {show(change.repository, project)}"
     )
-    lacking = "; no copy, so only until git prunes it" if change.is_loss and not change.packs else ""
+    lacking = ""
+    if change.is_loss and not change.packs:
+        lacking = "; no copy" if change.with_repository else "; no copy, so only until git prunes it"
     return f"{printable(change.label)}{where} (was {change.commit[:7]}{lacking})"
 
 
 def of_losses(record: Record, project: str) -> str:
+    """Refs go first, but a lost `.git` before its own."""
     files = sorted((each for each in record.files if each.is_loss), key=lambda each: each.path.count("/"))
+    gone = [of_file(change, project) for change in files if change.path.endswith("/.git")]
     refs = [of_ref(change, project) for change in record.refs if change.is_loss]
-    return listed([*refs, *(of_file(change, project) for change in files)])
+    others = [of_file(change, project) for change in files if not change.path.endswith("/.git")]
+    return listed([*gone, *refs, *others])
 
 
 def by_reason(reasons: dict[str, str], omitted: list[str]) -> dict[str, list[str]]:

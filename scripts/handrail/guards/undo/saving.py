@@ -50,7 +50,7 @@ def save(event: Event, policy: Policy, outcome: Outcome, trace: Trace | None, ch
             event, policy, outcome, started.missed, "A command that runs in the background may have"
         )
     _say_what_was_skipped(event, outcome, started)
-    if transaction.state.is_large:
+    if transaction.state.needs_background:
         from handrail.snapshots import background
 
         background.start(store, settings)
@@ -78,6 +78,7 @@ def _say_what_was_skipped(event: Event, outcome: Outcome, started: before.Starte
         for path, version in (*snapshot.files.items(), *snapshot.staged.items())
         if version.skipped not in ("", EXCLUDED) and version.worth == "unsaved"
     }
+    reasons.update(started.unsaved_history)
     if reasons or started.omitted:
         from handrail.snapshots import wording
 

@@ -1,0 +1,234 @@
+"""A `.git` that a program deletes comes back with its branches and history."""
+
+import time
+
+import pytest
+
+from handrail.base import git
+from handrail.base.fields import replace
+from handrail.snapshots import background, packs, pruning, unpushed
+from handrail.snapshots.backups import Backup
+from handrail.snapshots.state import State
+
+PUSH = "git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin main"
+PRUNE = "git reflog expire --expire=now HEAD main; git gc -q --prune=now"
+STATE = (
+    "git fsck --no-dangling; git for-each-ref | grep -v /HEAD; git log --graph --branches --format=%H; "
+    "git stash list; git status -sb; git remote -v"
+)
+
+
+@pytest.fixture(autouse=True)
+def background_without_a_fork(monkeypatch):
+    monkeypatch.setattr(background, "start", background.work)
+
+
+@pytest.fixture
+def packed(monkeypatch):
+    """The objects of each pack that is read."""
+    found, read = [], packs.Objects.read
+    monkeypatch.setattr(packs.Objects, "read", lambda self: found.append(set(self.names)) or read(self))
+    return found
+
+
+def commit(name, content="$RANDOM"):
+    return f"echo {content} >> {name}; git add {name}; git commit -qm {name}"
+
+
+def noise(name, size):
+    return f"head -c {size} /dev/urandom > {name}; git add {name}; git commit -qm {name}"
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        "true",
+        f"{commit('a')}; git tag -am First v1; git tag light topic; git stash -uq; git pack-refs --all",
+        f"{PUSH}; git tag pushed; git push -q --tags; {commit('a')}",
+        f"{PUSH}; git push -q origin topic; git stash clear",
+        f"{PUSH}; git switch -q --detach; {commit('a')}",
+        f"{PUSH}; {commit('a')}; git push -q; rm -rf .git; "
+        "git clone -qn -b main --depth 1 file://$PWD/../remote x; "
+        f"mv x/.git .; rmdir x; git reset -q; {commit('b')}",
+    ],
+    ids=["no remote", "tags", "partly pushed", "all pushed", "detached", "shallow"],
+)
+def test_it_comes_back_as_it_was(agent, history):
+    agent.user(f"set -e; {history}")
+    before = agent.user(STATE)
+    call = agent.unseen("rm -rf .git")
+    assert ".git (deleted)" in call.told_user and "no copy" not in call.told_user
+    agent.restore(call)
+    assert agent.user(STATE) == before
+
+
+def test_one_with_sha_256_and_a_hook(bare_agent):
+    hook = "echo true > .git/hooks/pre-push; chmod +x .git/hooks/pre-push"
+    bare_agent.user(f"git init -q --object-format=sha256; {hook}; {commit('a')}")
+    before = bare_agent.user(STATE)
+    bare_agent.restore(bare_agent.unseen("find . -mindepth 1 -delete"))
+    assert bare_agent.user(f"git restore .; .git/hooks/pre-push && {STATE}") == before
+
+
+def test_each_commit_is_packed_once_and_a_call_that_moves_no_ref_reads_nothing(agent, packed, monkeypatch):
+    for step in (
+        commit("a"),
+        "git merge -q --no-edit topic",
+        commit("b"),
+        "git commit -q --amend -m B",
+        "true",
+    ):
+        agent.unseen(step)
+    head = agent.user("git rev-parse HEAD~ HEAD:src").split()
+    assert [sum(each in pack for pack in packed) for each in head] == [1, 1]
+    before = agent.user(STATE)
+    with monkeypatch.context() as patch:
+        patch.delattr(Backup, "__init__")
+        assert agent.unseen("echo more >> notes.txt").told_user == ""
+    agent.restore(agent.unseen("rm -rf .git"))
+    assert agent.user(STATE) == before
+
+
+def test_many_small_packs_become_one(fresh, store, monkeypatch):
+    monkeypatch.setattr(unpushed, "MAX_PARTS", 2)
+    for number in range(6):
+        fresh.unseen(commit(f"file{number}"))
+    before = fresh.user(STATE)
+    call = fresh.unseen("rm -rf .git")
+    assert len(Backup.all(store)[0].parts) <= 3
+    fresh.restore(call)
+    assert fresh.user(STATE) == before
+
+
+def test_a_long_history_is_packed_in_the_background_and_side_branches_at_once(agent, store, monkeypatch):
+    monkeypatch.setattr(unpushed, "WHILE_A_CALL_WAITS", replace(unpushed.WHILE_A_CALL_WAITS, size=20_000))
+    agent.user(
+        f"{noise('large', 50_000)}; git branch side $(git commit-tree -p HEAD -m Side 'HEAD^{{tree}}')"
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(background, "start", lambda *arguments: None)
+        agent.restore(agent.unseen(f"git branch -qD topic; {PRUNE}"))
+        # The saved commit now lies between two that are not.
+        agent.user(f"git merge -q side; {commit('a')}")
+        assert State(store).behind
+    agent.unseen("true")
+    assert not State(store).behind
+    before = agent.user(STATE)
+    agent.restore(agent.unseen("rm -rf .git"))
+    assert agent.user(STATE) == before
+
+
+def test_a_history_over_the_cap_is_told_and_not_read_again(agent, configure, packed, monkeypatch):
+    configure("version = 1\n[settings]\nundo-max-snapshot-mb = 1\n")
+    agent.user(noise("large", 1_200_000))
+    assert ".git: its unpushed commits are over the cap" in agent.unseen("true").told_user
+    sized, size = [], packs.Objects.size
+    monkeypatch.setattr(packs.Objects, "size", lambda self: sized.append(size(self)) or sized[-1])
+    agent.unseen(commit("a"))
+    agent.restore(agent.unseen(f"git reset -q HEAD~; rm a; git branch -qD topic; {PRUNE}"))
+    assert max(sized) < 10_000
+    assert "; no copy)" in agent.unseen("rm -rf .git").told_user
+
+
+def test_a_program_that_starts_the_repository_afresh(agent):
+    log = agent.user("git log --format=%H main topic --")
+    call = agent.unseen("rm -rf .git; git init -q -b main; git add -A; git commit -qm Fresh")
+    assert "branch main" in call.told_user
+    agent.restore(call)
+    assert agent.user("git log --format=%H --branches='main-undo-*' topic --") == log
+
+
+def test_without_the_remote_undo_says_what_to_do(agent):
+    agent.user(f"{PUSH}; {commit('a')}")
+    before = agent.user(STATE)
+    call = agent.unseen("rm -rf .git")
+    agent.user("mv ../remote ../away")
+    failed = agent.undo(call.id, "--yes")
+    assert (failed.exit_code, "fetch and undo again" in failed.output) == (1, True)
+    agent.user("mv ../away ../remote")
+    agent.restore(call)
+    assert agent.user(STATE) == before
+
+
+def test_only_undo_may_reach_a_remote(agent, monkeypatch):
+    agent.user(f"{PUSH}; {commit('a')}")
+    commands, start = [], git.Process.__init__
+    monkeypatch.setattr(
+        git.Process, "__init__", lambda *words, **named: commands.extend(words) or start(*words, **named)
+    )
+    call = agent.unseen("rm -rf .git")
+    assert "will be fetched" in agent.undo(call.id, answer="n\n").output
+    assert "fetch" not in commands and not (agent.project / ".git").exists()
+
+
+def test_nested_repositories_and_submodules(fresh):
+    fresh.user(
+        f"git init -q ../library; (cd ../library; {commit('a')}); "
+        f"git init -q private; (cd private; {commit('b')}); "
+        "git -c protocol.file.allow=always submodule -q add ../library; git commit -qm Library; "
+        f"cd library; {commit('c')}"
+    )
+    states = f"{STATE}; (cd private; {STATE}); cd library; {STATE}"
+    before = fresh.user(states)
+    fresh.restore(fresh.unseen("rm -rf .git private/.git"))
+    assert fresh.user(states) == before
+
+
+@pytest.mark.parametrize(
+    ("setup", "command", "is_seen"),
+    [
+        (f"git init -q private; cd private; {commit('a')}", "mv private other", False),
+        (f"git init -q private; cd private; {commit('a')}", "mv private ../elsewhere", True),
+        ("git clone -q . private", "rm -rf private", False),
+        ("git worktree add -q private", "git worktree remove private", False),
+    ],
+)
+def test_a_repository_whose_commits_are_elsewhere_is_no_loss(fresh, setup, command, is_seen):
+    fresh.user(setup)
+    assert (fresh.run if is_seen else fresh.unseen)(command).told_user == ""
+
+
+def test_one_that_is_named_and_has_files_over_the_cap(agent, configure):
+    configure("version = 1\n[settings]\nundo-max-file-mb = 1\n")
+    agent.user(f"{noise('large', 1_200_000)}; git gc -q")
+    before = agent.user("git log --all --format=%H; git stash list")
+    agent.undo(agent.run("rm -rf .git").id, "--yes")
+    assert agent.user("git cat-file -e HEAD:large && git log --all --format=%H; git stash list") == before
+
+
+def test_one_that_goes_between_calls_is_listed(agent):
+    before = agent.user(STATE)
+    agent.unseen("true")
+    agent.user("rm -rf .git")
+    assert agent.undo("--yes").exit_code == 0
+    assert agent.user(STATE) == before
+
+
+def test_a_file_comes_back_without_the_repository_if_only_it_is_asked_for(agent):
+    agent.restore(agent.unseen("rm -rf .git src"), "src/app.py")
+    assert ((agent.project / "src/app.py").exists(), (agent.project / ".git").exists()) == (True, False)
+
+
+def test_an_excluded_file_is_left_out_of_the_history(fresh, configure):
+    configure('version = 1\n[settings]\nundo-exclude = ["vault"]\n')
+    log = fresh.user(f"{commit('vault')}; git log --format=%H")
+    assert "lacks files that are excluded" in fresh.restore(fresh.unseen("rm -rf .git"))
+    assert fresh.user("git log --format=%H; git cat-file -e HEAD:vault || echo gone") == log + "gone\n"
+
+
+def test_forget_purges_the_history_that_holds_a_file(agent, store):
+    call = agent.unseen("rm -rf .git")
+    agent.undo("--forget", "README.md")
+    assert not any("README.md" in "".join(part.paths) for part in Backup.all(store)[0].parts)
+    assert (agent.undo(call.id, "--yes").exit_code, agent.user("git for-each-ref")) == (1, "")
+
+
+def test_packs_outlast_pruning_and_go_a_day_after_a_push(fresh, store, monkeypatch):
+    fresh.unseen("true")
+    [part] = Backup.all(store)[0].parts
+    tomorrow = time.time() + pruning.DAY_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    fresh.unseen(PUSH)
+    assert store.blobs.holds(part.digest)
+    fresh.unseen("true")
+    assert not Backup.all(store)[0].parts
