@@ -13,7 +13,7 @@ from handrail.effects.disk import written_paths
 from handrail.effects.filters import Filter
 from handrail.effects.markers import is_known, known_prefix
 from handrail.effects.on_files import Delete, MakeFolder, Move, backwards
-from handrail.effects.on_git import Commit, MoveRefs, RemoveTracked, Stage, Unstage, Untrack
+from handrail.effects.on_git import Commit, GitEffect, MoveRefs, RemoveTracked, Stage, Unstage, Untrack
 from handrail.effects.source import Content
 from handrail.workspace.pathspecs import Pathspecs
 
@@ -23,7 +23,10 @@ if TYPE_CHECKING:
 
     from handrail.effects.on_files import PathEffect
     from handrail.effects.on_git import Push, Work
+    from handrail.effects.source import Repository
     from handrail.workspace.git import Git
+
+    Index = dict[str, "Addition"]  # what git's index adds, by path
 
 MAX_CHARACTERS = 16 << 20
 MAX_FIRST_FILES = 5000
@@ -44,31 +47,43 @@ class Addition:
 class Additions:
     """Raises UnreadableError past MAX_CHARACTERS, and GitUnavailableError."""
 
-    def __init__(self, git: Git, root: str, effect: PathEffect) -> None:
+    def __init__(self, git: Git, root: str, told: Repository) -> None:
         self._git = git
         self._root = root
-        self._git_folder = _git_folder(effect)
+        self._git_folder = os.path.realpath(told.git_folder or git_folder(root))
         self._characters = 0
+        # The commits of a long line share most of their history.
+        self._is_here: dict[PathEffect, bool] = {}
+        self._indexes: dict[tuple[PathEffect | None, str], Index] = {}
 
     def of_commit(self, commit: Commit) -> list[Addition]:
         """What is staged now, and then what the line stages and unstages."""
         base = self._tip(commit) or self._git.line(self._root, "hash-object", "-t", "tree", os.devnull)
-        staged = self._diff("diff-index", "--cached", *_PATCH, base)
-        chosen = {each.path: each for each in staged}
+        self._characters = 0
+        if (None, base) not in self._indexes:
+            staged = self._diff("diff-index", "--cached", *_PATCH, base)
+            self._indexes[None, base] = {each.path: each for each in staged}
+        index = self._indexes[None, base]
         for effect in reversed([commit, *self._earlier(commit)]):
-            if isinstance(effect, Stage) and effect.is_intent:
-                intended = self._staged_by(effect, effect.work, base, [])
-                chosen = {each.path: Addition(each.path, []) for each in intended} | chosen
-            elif isinstance(effect, (Stage, Commit)) and (isinstance(effect, Stage) or effect.with_edits):
-                work: Sequence[Work] = effect.work if isinstance(effect, Stage) else ["edit"]
-                chosen |= {each.path: each for each in self._staged_by(effect, work, base, list(chosen))}
-            elif isinstance(effect, (Unstage, Untrack, RemoveTracked)):
-                named = self._pathspecs(effect)
-                chosen = {path: each for path, each in chosen.items() if not named.match(path)}
-        named = self._pathspecs(commit)
-        for each in chosen.values():
+            if (effect, base) not in self._indexes:
+                self._indexes[effect, base] = self._after(effect, index, base)
+            index = self._indexes[effect, base]
+        for each in index.values():
             each.parents = [base, "MERGE_HEAD"]
-        return [each for each in chosen.values() if named.match(each.path)]
+        named = self._pathspecs(commit)
+        return [each for each in index.values() if each.pieces and named.match(each.path)]
+
+    def _after(self, effect: PathEffect, index: Index, base: str) -> Index:
+        if isinstance(effect, Stage) and effect.is_intent:
+            intended = self._staged_by(effect, effect.work, base, [])
+            return {each.path: Addition(each.path, []) for each in intended} | index
+        if isinstance(effect, Stage) or (isinstance(effect, Commit) and effect.with_edits):
+            work: Sequence[Work] = effect.work if isinstance(effect, Stage) else ["edit"]
+            return index | {each.path: each for each in self._staged_by(effect, work, base, list(index))}
+        if isinstance(effect, (Unstage, Untrack, RemoveTracked)):
+            named = self._pathspecs(effect)
+            return {path: each for path, each in index.items() if not named.match(path)}
+        return index
 
     def of_push(self, push: Push) -> list[Addition]:
         """Those of the commits that no remote has yet."""
@@ -98,7 +113,10 @@ class Additions:
 
     def _earlier(self, effect: PathEffect) -> list[PathEffect]:
         """The latest first."""
-        return [each for each in backwards(effect.previous) if _git_folder(each) == self._git_folder]
+        earlier = [each for each in backwards(effect.previous) if isinstance(each, GitEffect)]
+        for each in set(earlier).difference(self._is_here):
+            self._is_here[each] = _git_folder(each) == self._git_folder
+        return [each for each in earlier if self._is_here[each]]
 
     def _tip(self, effect: PathEffect) -> str:
         """The commit on which the line builds, or "" before the first."""

@@ -30,17 +30,18 @@ _VERBS: dict[CommandRisk, str] = {
 
 def judge(trace: Trace, inspection: Inspection) -> None:
     search = Search(trace, inspection)
-    written = Written(search, trace, inspection)
+    written, committed = Written(search, trace, inspection), None
     for effect in trace.effects:
         if isinstance(effect, Send):
             from handrail.guards.tools.leaks import sent
 
             _report("secret-sent", effect.source, sent.secrets(effect, search, inspection), inspection)
         elif isinstance(effect, (Commit, Push)) and effect.source.is_local:
-            from handrail.guards.tools.leaks import committed
+            from handrail.guards.tools.leaks.committed import Committed
 
+            committed = committed or Committed(search, inspection.workspace.git)
             risk: CommandRisk = "secret-pushed" if isinstance(effect, Push) else "secret-committed"
-            _report(risk, effect.source, committed.secrets(effect, search, inspection), inspection)
+            _report(risk, effect.source, committed.secrets(effect), inspection)
         elif isinstance(effect, (Write, Overwrite, Copy, Move)) and effect.source.is_local:
             _report("secret-in-source", effect.source, written.secrets(effect), inspection)
 
