@@ -69,10 +69,14 @@ def answer(raw: bytes, event_name: str = "") -> Reply | None:
 
 
 def rehearse(event: Event, loaded: Policy | None) -> tuple[Outcome, Policy | None, list[EventRule]]:
-    """The hook's decision, its policy and the rules that it would go on to run. Runs and writes nothing."""
+    """The hook's decision, its policy and the rules that it would go on to run. Runs and keeps nothing."""
     hook = Hook(event)
     hook.policy = loaded
     hook.decide()
+    if (decided := hook.policy) and hook.outcome.verdict in ("save", "ask"):
+        from handrail.guards.undo import rehearsal
+
+        _attempt(lambda: rehearsal.settle(hook.event, decided, hook.outcome), RECORDING_SECONDS)
     hook.refuse_questions()
     return hook.outcome, hook.policy, hook._rules.waiting if hook._rules else []
 

@@ -1,9 +1,12 @@
 """Save, tell and go on: for the agent's own work, and for rules whose action is `save`."""
 
+import json
 import time
 
 import pytest
+from click.testing import CliRunner
 
+from handrail.cli.group import handrail
 from support.agent import Agent, tree
 from support.command_line import CommandLine, write
 
@@ -121,6 +124,41 @@ MY_BRANCH = ("user", "git switch -qc b && seq 9 >> README.md && git commit -qam 
 def test_the_rest_still_asks(fresh, steps, command):
     play(fresh, steps)
     assert fresh.begin(command).verdict == "ask"
+
+
+@pytest.mark.parametrize(
+    ("steps", "command", "verdict"),
+    [
+        ([EDIT], "git restore src/app.py", "save"),
+        ([("unseen", "echo output > made.txt")], "git clean -f", "save"),
+        ([EDIT, "git commit -qam Try"], "git reset --hard HEAD~", "save"),
+        ([EDIT, MINE], "git restore src/app.py", "ask"),
+        ([EDIT], "git restore src/app.py && git push --force", "ask"),
+        ([("unseen", "head -c 11000000 /dev/zero | tr '\\0' x > big.txt")], "rm big.txt", "ask"),
+    ],
+)
+def test_explain_says_what_the_hook_does_and_keeps_nothing(fresh, store, steps, command, verdict):
+    play(fresh, steps)
+    before = tree(store.folder)
+    explained = CliRunner().invoke(handrail, ["explain", "--json", command])
+    assert json.loads(explained.stdout)["verdict"] == verdict
+    assert tree(store.folder) == before
+    assert fresh.begin(command).verdict == verdict.replace("save", "pass")
+
+
+def test_replay_knows_whose_work_it_is(fresh, home):
+    play(fresh, [EDIT])
+    use = {"type": "tool_use", "name": "Bash", "input": {"command": "git restore src/app.py"}}
+    entries = [
+        {"type": "assistant", "sessionId": each, "message": {"content": [use]}}
+        for each in (fresh.session, "other")
+    ]
+    write(home / "past.jsonl", "\n".join(map(json.dumps, entries)))
+    report = json.loads(CliRunner().invoke(handrail, ["replay", "--json", str(home / "past.jsonl")]).stdout)
+    assert [(row["action"], row["examples"][0]["line"]) for row in report["rules"]] == [
+        ("ask", 2),
+        ("save", 1),
+    ]
 
 
 def test_another_conversations_work_is_not_the_agents(fresh):

@@ -44,6 +44,8 @@ class ToolCall(Fields):
     at_risk: Sequence[str] = ()  # files that it would destroy, whether or not it names them
     destinations: Sequence[str] = ()  # where it would move, copy or pack something
     filled: Sequence[str] = ()  # where it copies or unpacks files, which may keep their old times
+    inputs: Sequence[str] = ()  # files and folders whose content it takes
+    outputs: Sequence[str] = ()  # where it may put that, also in a temp folder
     folders: Sequence[str] = ()  # where it works, which may be in another repository
     commits: Mapping[str, Collection[str]] = {}  # by repository: the commits and stashes that it would drop
     pushes: bool = False
