@@ -58,3 +58,46 @@ def test_the_script_runs_in_its_own_folder(dirty):
     assert dirty.verdict("npm run clean -w web") == "pass"
     dirty.write("packages/web/src/draft.js")
     assert "packages/web/src" in dirty.message("npm run clean -w web")
+
+
+@pytest.mark.parametrize(
+    ("needs", "is_reached"),
+    [
+        ("db:fresh", True),
+        ("^fresh", True),
+        ("^fre*", True),
+        ("prepare", True),
+        ({"target": "fresh", "projects": ["tag:data"]}, True),
+        ({"target": "fresh", "projects": "db"}, True),
+        ({"target": "fresh", "projects": "dependencies"}, True),
+        ({"target": "fresh", "dependencies": True}, True),
+        ({"target": "fresh", "projects": "self"}, False),
+        ({"target": "fresh", "projects": ["*", "!db"]}, False),
+        ("fresh", False),
+        ("^build", False),
+        ("test", False),
+    ],
+)
+@pytest.mark.parametrize("is_default", [True, False])
+def test_nx_follows_depends_on(dirty, needs, is_reached, is_default):
+    test = {"dependsOn": [needs]}
+    dirty.write("nx.json", json.dumps({"targetDefaults": {"test": test} if is_default else {}}))
+    web = {
+        "test": {"command": "jest", **({} if is_default else test)},
+        "prepare": {"dependsOn": ["db:fresh"]},
+    }
+    dirty.write("apps/web/project.json", json.dumps({"targets": web}))
+    database = {"tags": ["data"], "targets": {"fresh": {"command": "prisma migrate reset"}}}
+    dirty.write("libs/db/project.json", json.dumps(database))
+    assert dirty.rules("nx test web") == ({"migrations/prisma"} if is_reached else set())
+    assert dirty.verdict("nx test web --exclude-task-dependencies") == "pass"
+
+
+def test_nx_takes_commands_from_defaults_and_dependencies_from_packages(dirty):
+    fresh = {"dependsOn": ["^fresh"], "options": {"command": "prisma migrate reset"}}
+    dirty.write("nx.json", json.dumps({"targetDefaults": {"fresh": fresh}}))
+    dirty.write("package.json", '{"workspaces": ["packages/*"]}')
+    dirty.write("packages/db/package.json", '{"name": "db", "nx": {"targets": {"fresh": {}}}}')
+    dirty.write("packages/api/package.json", '{"name": "api", "dependencies": {"db": "*"}}')
+    dirty.write("packages/web/package.json", '{"name": "web"}')
+    assert [dirty.verdict(f"nx fresh {name}") for name in ("db", "api", "web")] == ["ask", "ask", "pass"]

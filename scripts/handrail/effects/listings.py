@@ -62,6 +62,7 @@ class FoundFiles(Search):
     min_depth: int = 0
     max_depth: int | None = None
     follows_links: bool = False
+    measures: bool = False  # its tests of size and age can be decided from the disk as it is now
 
 
 class FolderEntries(Search):

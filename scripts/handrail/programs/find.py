@@ -21,6 +21,7 @@ _NO_VALUE = frozenset(
     "-print -print0 -delete -prune -empty -true -false -ls -quit -depth -d -xdev -mount -follow -readable "
     "-writable -executable -nouser -nogroup -daystart -noleaf -ignore_readdir_race -nowarn -warn".split()
 )
+_OTHER_MEASURES = ("-daystart", "-follow")
 _OR, _AND = ("-o", "-or", ","), ("-a", "-and")
 
 
@@ -46,10 +47,14 @@ def _fd(call: Call, context: Context) -> None:
 
 def _follow(call: Call, context: Context, find: _Expression) -> None:
     depths, printed = (find.number("-mindepth") or 0, find.number("-maxdepth")), ""
+    # An earlier step of the line may have touched any file.
+    measures = context.history is None and not any(term.name in _OTHER_MEASURES for term in find.primaries)
     for action in find.primaries:
         if action.name not in (*_EXECUTORS, *_PRINTERS, "-delete"):
             continue
-        each = context.marker(FoundFiles(call, find.starts, find.root, action, *depths, find.follows_links))
+        each = context.marker(
+            FoundFiles(call, find.starts, find.root, action, *depths, find.follows_links, measures)
+        )
         if action.name == "-delete":
             context.take(Delete(call, [each]))
         elif action.name in _EXECUTORS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from handrail.base import patterns
 from handrail.effects.markers import MAX_FIND_ENTRIES, PAST_FIND_LIMIT, absolute, is_known, show
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 _PATH_TESTS = ("-path", "-ipath", "-wholename", "-iwholename")
 _GLOB_TESTS = ("-name", "-iname", *_PATH_TESTS)
 _CONSTANTS = {"-true": True, "-prune": True, "-print": True, "-false": False}
+_AGE_TESTS = {"-mtime": 86400, "-ctime": 86400, "-mmin": 60, "-cmin": 60}  # each with its unit, in seconds
+_SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
+_MAX_DIGITS = 18
 
 
 def only_finds_output(find: FoundFiles, names: FileNames) -> bool:
@@ -44,7 +48,7 @@ def walk(find: FoundFiles, start: str, enters: Callable[[str], bool]) -> Iterato
         is_folder = os.path.isdir(path) and (not os.path.islink(path) or find.follows_links)
         reached: list[Term] = []
         if depth >= find.min_depth:
-            _evaluate(find.expression, _tester(name, path, is_folder), reached, certain=True)
+            _evaluate(find.expression, _tester(find, name, path, is_folder), reached, certain=True)
         if find.action in reached:
             yield name
         is_pruned = depth == find.max_depth or any(term.name == "-prune" for term in reached)
@@ -77,7 +81,7 @@ def search(posix_regex: str, text: str) -> bool | None:
     return readings.pop() if len(readings) == 1 else None
 
 
-def _tester(name: str, path: str, is_folder: bool) -> Test:
+def _tester(find: FoundFiles, name: str, path: str, is_folder: bool) -> Test:
     def test(term: Term) -> bool | None:
         wanted = "".join(term.words)
         if term.name in _GLOB_TESTS:
@@ -98,9 +102,39 @@ def _tester(name: str, path: str, is_folder: bool) -> Test:
             return not os.path.exists(path)
         if term.name == "-empty":
             return not children(path) if is_folder else os.path.isfile(path) and not os.path.getsize(path)
-        return _CONSTANTS.get(term.name)
+        return _CONSTANTS[term.name] if term.name in _CONSTANTS else _measure(find, term.name, wanted, path)
 
     return test
+
+
+def _measure(find: FoundFiles, test: str, wanted: str, path: str) -> bool | None:
+    """A test of size or age. None for any other."""
+    if not find.measures or test not in (*_AGE_TESTS, "-size", "-newer") or os.path.islink(path):
+        return None
+    try:
+        status = os.stat(path)
+        if test == "-newer":
+            other = absolute(find.source.cwd, wanted)
+            return None if os.path.islink(other) else status.st_mtime_ns > os.stat(other).st_mtime_ns
+    except (OSError, ValueError):
+        return None
+    if test == "-size":
+        number, unit = (wanted[:-1], wanted[-1]) if wanted[-1:] in _SIZE_UNITS else (wanted, "b")
+        amount = status.st_size / _SIZE_UNITS[unit]
+        return _compare(number, amount, -(-amount // 1))
+    changed_at = status.st_mtime if test[1] == "m" else status.st_ctime
+    age = (time.time() - changed_at) / _AGE_TESTS[test]
+    return _compare(wanted, age // 1, age // 1 + 1)
+
+
+def _compare(wanted: str, *readings: float) -> bool | None:
+    """With `N`, `+N` or `-N`. GNU's and BSD's find round differently, so all readings have to agree."""
+    digits = wanted[1:] if wanted[:1] in "+-" else wanted
+    if not digits.isdecimal() or len(digits) > _MAX_DIGITS:
+        return None
+    number = int(digits)
+    answers = {{"+": each > number, "-": each < number}.get(wanted[0], each == number) for each in readings}
+    return answers.pop() if len(answers) == 1 else None
 
 
 def _evaluate(term: Term, test: Test, reached: list[Term], *, certain: bool) -> bool | None:

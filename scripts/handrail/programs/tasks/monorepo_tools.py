@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
-from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from handrail.base.locations import is_within
@@ -82,32 +82,90 @@ def _turbo(run: _Run) -> Iterator[str]:
             waiting += [(each, folders, []) for each in needed]
 
 
+class _NxProject:
+    def __init__(self, run: _Run, folder: str) -> None:
+        self.folder = folder
+        self.package = workspaces.package(folder, run.files)
+        project = load(os.path.join(folder, "project.json"), run.files)
+        self._settings = [at(self.package, "nx"), project]
+        name = str(at(project, "name") or at(self.package, "name") or os.path.basename(folder))
+        self.labels = [name, *(f"tag:{tag}" for tag in self.listed("tags"))]
+        self.targets = {
+            name: each for file in self._settings for name, each in table(at(file, "targets")).items()
+        }
+        self.target_names = list({**table(at(self.package, "scripts")), **self.targets})
+
+    def listed(self, key: str) -> list[str]:
+        return [text for settings in self._settings for text in texts(at(settings, key))]
+
+    def definition(self, target: str, defaults: object) -> dict[str, object]:
+        own = table(self.targets.get(target))
+        default = table(at(defaults, str(own.get("executor"))) or at(defaults, target))
+        return {**default, **own, "options": {**table(default.get("options")), **table(own.get("options"))}}
+
+
 def _nx(run: _Run) -> Iterator[str]:
     targets, wanted = _nx_request(run.call, run.words)
-    excluded = [name for names in run.call.values("--exclude") for name in names.split(",")]
-    excluded += [name[1:] for name in wanted if name.startswith("!")]
-    wanted = [name for name in wanted if not name.startswith("!")] or ["*"]
-    for folder in sorted({*run.select(), *workspaces.folders_with("project.json", run.root)}):
-        project = load(os.path.join(folder, "project.json"), run.files)
-        package = workspaces.package(folder, run.files)
-        name = str(at(project, "name") or at(package, "name") or os.path.basename(folder))
-        labels = [
-            name,
-            *(f"tag:{tag}" for tag in texts(at(project, "tags")) + texts(at(package, "nx", "tags"))),
-        ]
-        if not _matches(labels, wanted) or _matches(labels, excluded):
-            continue
-        for target in targets:
-            # In `db:reset:staging`, the last part may be a configuration.
-            for each in dict.fromkeys((target, target.rpartition(":")[0] or target)):
-                commands = list(_nx_commands(at(project, "targets", each), run.root, folder))
-                if planned := commands + list(run.scripts([folder], each, run.arguments)):
-                    yield from planned
-                    break
+    wanted += [f"!{name}" for names in run.call.values("--exclude") for name in names.split(",")]
+    folders = sorted({*run.select(), *workspaces.folders_with("project.json", run.root)})
+    projects = [_NxProject(run, folder) for folder in folders]
+    defaults = at(load(run.settings_file, run.files), "targetDefaults")
+    is_alone = run.call.has("--exclude-task-dependencies", "--excludeTaskDependencies")
+    waiting = [
+        (project, target, run.arguments) for project in _chosen(projects, wanted) for target in targets
+    ]
+    seen = {(project, target) for project, target, _ in waiting}
+    for project, name, arguments in waiting:
+        # In `db:reset:staging`, the last part may be a configuration.
+        target = name if name in project.target_names else name.rpartition(":")[0] or name
+        definition = project.definition(target, defaults)
+        if target in project.targets:
+            yield from _nx_commands(definition, run.root, project.folder)
+        yield from run.scripts([project.folder], target, arguments)
+        entries = definition.get("dependsOn")
+        for entry in entries if isinstance(entries, list) and not is_alone else ():
+            needed = [task for task in _nx_needs(run, project, entry, projects) if task not in seen]
+            seen.update(needed)
+            waiting += [(*task, []) for task in needed]
+
+
+def _nx_needs(
+    run: _Run, project: _NxProject, entry: object, projects: list[_NxProject]
+) -> Iterator[tuple[_NxProject, str]]:
+    """The tasks that one entry of `dependsOn` names."""
+    target, named = str(at(entry, "target") or entry), at(entry, "projects")
+    owner, _, rest = target.partition(":")
+    if target.startswith("^") or at(entry, "dependencies") is True or named == "dependencies":
+        target, chosen = target.lstrip("^"), _nx_dependencies(run, project, projects)
+    elif named and named != "self":
+        chosen = _chosen(projects, texts(named) or texts([named]))
+    elif rest and (chosen := [each for each in projects if each.labels[0] == owner]):
+        target = rest
+    else:
+        chosen = [project]
+    for each in chosen:
+        yield from ((each, name) for name in fnmatch.filter(each.target_names, target) or [target])
+
+
+def _nx_dependencies(run: _Run, project: _NxProject, projects: list[_NxProject]) -> list[_NxProject]:
+    """Without a package.json, nx finds them from imports, so any project may be one."""
+    if project.package is None:
+        return [each for each in projects if each is not project]
+    declared = workspaces.dependencies([project.folder], [each.folder for each in projects], run.files)
+    implicit = project.listed("implicitDependencies")
+    return [each for each in projects if each.folder in declared or _matches(each.labels, implicit)]
+
+
+def _chosen(projects: list[_NxProject], globs: list[str]) -> list[_NxProject]:
+    excluded = [glob[1:] for glob in globs if glob.startswith("!")]
+    wanted = [glob for glob in globs if not glob.startswith("!")] or ["*"]
+    return [
+        each for each in projects if _matches(each.labels, wanted) and not _matches(each.labels, excluded)
+    ]
 
 
 def _matches(labels: list[str], globs: list[str]) -> bool:
-    return any(fnmatchcase(label, glob) for label in labels for glob in globs)
+    return any(fnmatch.fnmatchcase(label, glob) for label in labels for glob in globs)
 
 
 def _nx_request(call: Call, words: list[str]) -> tuple[list[str], list[str]]:
