@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
+from handrail.base.errors import UnreadableError
 from handrail.effects.effect import Run
 from handrail.policy import load
 from handrail.shell.reader import Reader
+from handrail.shell.syntax import parse
 
 SET_UP = "v='a b'; e=; p=/x/y.tar.gz; g='*.txt'; a=(one 'two 2' three)"
 WORDS = {
@@ -71,3 +73,66 @@ def test_the_users_shell_decides_how_a_command_is_read(dirty, monkeypatch, comma
     assert dirty.verdict(command) == in_bash
     monkeypatch.setenv("SHELL", "/opt/homebrew/bin/zsh")
     assert dirty.verdict(command) == in_zsh
+
+
+# Each only prints, so zsh itself can say which commands it runs.
+STATEMENTS = [
+    "for x (a b) print $x && print y; print z",
+    "for x (a b) { print $x }",
+    "for x (a b); do print $x; done",
+    "for x in a b; print $x",
+    "for k v in a b c; do print $k-$v; done",
+    "for ((i = 0; i < 2; i++)) print $i",
+    "foreach x (a b)\nprint $x\nend",
+    "n=2; repeat $n print a; repeat 2 { print b }; repeat 2 do print c; done",
+    "if [[ a = b ]] print y; print n",
+    "if [[ a = b ]] { print y } elif (( 1 )) { print e } else { print n }",
+    "if [[ a = b ]] then print y; else print n; fi",
+    "if [[ a = a ]]; then; else print n; fi; print z",
+    "i=0; while (( i++ < 2 )) { print $i }",
+    "f() { { return } always { print a }; print b }; f",
+    "{print a}; { print b }; { }",
+    "f() print a; f; g h () { print b }; h; function i j { print c }; j",
+    "() { print $1 } a b; function { print $2 } a b",
+    "case a { a) print y ;| a) print z ;; b) print n }",
+    "case ab in (a|b)b) print y;; esac",
+    "print (z|a).txt a<1-5>.md",
+    "x=/a/b.c; print ${${x:t}:r} ${${x%.c}##*/} $#x",
+    "n=3; print {1..$n}",
+    "a=(x y); print ${^a}.c ${(j:,:)a} ${a:#x} ${(M)a:#x} $#a; i=1; print $a[i+1]",
+    "print *(.L0) *(/^F) *(^/)",
+]
+
+
+@pytest.mark.skipif(not shutil.which("zsh"), reason="zsh is not installed")
+@pytest.mark.parametrize("script", STATEMENTS)
+def test_statements_run_what_zsh_runs(script, project):
+    (project / "empty").mkdir()
+    (project / "a.txt").touch()
+    (project / "a3.md").write_text("text")
+    policy = load(str(project))
+    trace = Reader(str(project), {"SHELL": "/bin/zsh"}, policy.declarations, policy.names, None).shell(script)
+    followed = [" ".join(run.source.argv[1:]) for run in trace.all(Run) if run.source.program == "print"]
+    printed = subprocess.run(["zsh", "-fc", script], cwd=project, capture_output=True, text=True, check=True)
+    assert followed == printed.stdout.splitlines()
+
+
+def test_what_both_shells_read_alike_gives_the_same_tree():
+    text = """
+        for a in b c; do if d; then e & elif f | g; then (h); else { i; } > j; fi; done 2>&1 | k
+        while read -r l; do case $l in m | n) o ;; *) p() { q; } ;; esac; done < r
+        until s && ! t; do cat <<END; done
+u
+END
+        function v { w=$(for x; do y; done); }
+        for ((z = 0; z < 2; z++)); do [[ -n $z ]] || break; done
+    """
+    assert parse(text, is_zsh=True) == parse(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["for x (a b", "{ print a", "if true; then print a", "while true; do", "a }"]
+)
+def test_an_unfinished_statement_is_refused(text):
+    with pytest.raises(UnreadableError, match="syntax error"):
+        parse(text, is_zsh=True)

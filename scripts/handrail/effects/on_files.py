@@ -35,6 +35,9 @@ class _Linked:
     previous: PathEffect | None = None  # the last change before this effect
     depth = 0  # how many changes come before it
     strand: Strand | None = None  # for a change
+    # If a save fails here or earlier in the same step, the line goes on with the change of this depth.
+    unchecked_until = 0
+    stands_for_others = False  # the runs in which that happens are not all followed by themselves
 
 
 class PathEffect(Effect, _Linked):
@@ -52,6 +55,12 @@ class PathEffect(Effect, _Linked):
             strand = previous.strand if previous else None
             self.strand = strand if strand and strand.effects[-1] is previous else Strand(previous)
             self.strand.effects.append(self)
+
+    def stand_for_others(self) -> None:
+        for effect in backwards(self):
+            if effect.stands_for_others:
+                return
+            effect.stands_for_others = True
 
 
 def backwards(last: PathEffect | None) -> Iterator[PathEffect]:

@@ -40,14 +40,14 @@ class Evaluator(ABC):
         self.ask_git = ask_git
         self.names = names
         self._programs = programs
-        self._calls = 0
+        self.calls = 0
 
     def declarations(self, word: str) -> list[Program]:
         return self._programs(program_name(word))
 
     def source(self, argv: Sequence[str], shell: Shell, frame: Frame) -> Call:
-        self._calls += 1
-        if self._calls > MAX_CALLS:
+        self.calls += 1
+        if self.calls > MAX_CALLS:
             raise TooManyCallsError
         call = Call(argv, self.declarations(argv[0]), shell.cwd)
         call.variables, call.environment, call.history = shell.variables, shell.environment, shell.history

@@ -21,9 +21,8 @@ OK: Final = "ok"
 FAILED: Final = "failed"
 EITHER: Final = "either"
 LIKELY: Final = "likely"  # counts as success, yet what would follow its failure is judged too
+_OF_TRUTH: dict[bool | None, Status] = {True: OK, False: FAILED, None: EITHER}
 MAX_STATES = 8
-# After this many changes to files, only the runs in which the fewest and the most saves fail are followed.
-LONG_HISTORY = 64
 # Set by bash itself, and never the name of anything that matters.
 _OWN_VARIABLES = {"$": "99999", "BASHPID": "99999", "PPID": "99998", "RANDOM": "31313", "IFS": " \t\n"}
 _UNPREDICTABLE = "? ! - _ UID EUID SECONDS LINENO OSTYPE HOSTNAME BASH_VERSION".split()
@@ -93,6 +92,10 @@ class Shell(Fields):
     def ending(self, status: Status) -> Shell:
         return replace(self, status=status)
 
+    def deciding(self, truth: bool | None) -> Shell:
+        """After a test, whose answer may not be known."""
+        return self.ending(_OF_TRUTH[truth])
+
     def has_failed_to_save(self, start: Shell) -> bool:
         """Whether it has this status because a save has failed since that state."""
         return self.status == FAILED and len(self.failed_saves) > len(start.failed_saves)
@@ -153,7 +156,7 @@ def merge(shells: list[Shell]) -> list[Shell]:
             distinct[like] = shell.ending(EITHER)
     if len(distinct) > MAX_STATES:
         failed = [shell for shell in distinct if shell.status == FAILED]
-        distinct = _thinned([shell for shell in distinct if shell.status != FAILED]) + _thinned(failed)
+        distinct = thinned([shell for shell in distinct if shell.status != FAILED]) + thinned(failed)
     if len(distinct) <= MAX_STATES:
         return distinct
     folders = list(dict.fromkeys(shell.cwd for shell in distinct))[: MAX_STATES // 2]
@@ -164,22 +167,17 @@ def merge(shells: list[Shell]) -> list[Shell]:
     return [widened for (cwd, *_), group in groups.items() for widened in _widen(group, cwd)]
 
 
-def before_step(shells: list[Shell]) -> list[Shell]:
-    """The states in which to run the next command of a list, which runs whatever their status."""
-    return _thinned(shells) if max(map(_changes, shells), default=0) > LONG_HISTORY else shells
-
-
 def _position(shell: Shell, shells: list[Shell], names: Sequence[str]) -> int | None:
     return next(
         (at for at, other in enumerate(shells[: MAX_STATES * 2]) if other.is_like(shell, names)), None
     )
 
 
-def _changes(shell: Shell) -> int:
+def changes(shell: Shell) -> int:
     return shell.history.depth + 1 if shell.history else 0
 
 
-def _thinned(shells: list[Shell]) -> list[Shell]:
+def thinned(shells: list[Shell]) -> list[Shell]:
     """Of the states that differ only in their effects, the extremes."""
     groups: list[list[Shell]] = []
     for shell in shells:
@@ -191,10 +189,13 @@ def _thinned(shells: list[Shell]) -> list[Shell]:
 
 
 def _extremes(shells: list[Shell]) -> list[Shell]:
-    """The states with the most and the fewest effects, which stand for all."""
-    ends = {id(shell.history): shell for shell in (max(shells, key=_changes), min(shells, key=_changes))}
-    status = shells[0].status if len({shell.status for shell in shells}) == 1 else EITHER
-    return [shell.ending(status) for shell in ends.values()]
+    """The states with the fewest and the most failed saves. The first stands for all between them."""
+    ranked = sorted(shells, key=lambda shell: (len(shell.failed_saves), -changes(shell)))
+    ends = {id(shell.history): shell for shell in (ranked[-1], ranked[0])}
+    if len(shells) > len(ends) and ranked[0].history:
+        ranked[0].history.stand_for_others()
+    are_alike = len({shell.status for shell in shells}) == 1 or any(shell.failed_saves for shell in shells)
+    return [shell if are_alike else shell.ending(EITHER) for shell in reversed(ends.values())]
 
 
 def _widen(shells: list[Shell], cwd: str) -> list[Shell]:

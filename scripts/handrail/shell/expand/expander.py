@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base.errors import UnreadableError
-from handrail.base.fields import Fields
+from handrail.base.fields import Fields, replace
 from handrail.effects.listings import GlobMatches
 from handrail.effects.markers import UNKNOWN, UNSET, is_known
 from handrail.shell.expand import globs
@@ -43,7 +43,7 @@ class Expander(Fields):
             ):
                 arguments.append(word.literal or "")
                 continue
-            for alternative in _brace_alternatives(parts):
+            for alternative in self._alternatives(parts):
                 for field in self._fields(self.pieces(alternative)):
                     arguments += self._glob(field)
                 if len(arguments) > MAX_ARGUMENTS:
@@ -58,9 +58,20 @@ class Expander(Fields):
         """For fnmatch: a quoted wildcard matches only itself."""
         return as_pattern(self.pieces(word.parts))
 
+    def number(self, expression: Word) -> int | None:
+        from handrail.shell.expand import arithmetic
+
+        parts = [Text(UNKNOWN, True) if _is_random(part) else part for part in expression.parts]
+        text = self.text(Word(tuple(parts), expression.source))
+        value, self.shell = arithmetic.evaluate(text, self.shell)
+        return value
+
     def value(self, word: Word) -> Value:
         last = word.parts[-1] if word.parts else None
-        return tuple(self.arguments(last.elements)) if isinstance(last, Array) else self.text(word)
+        if not isinstance(last, Array):
+            return self.text(word)
+        items = tuple(self.arguments(last.elements))
+        return (UNKNOWN,) if any(each.source.startswith("[") for each in last.elements) else items
 
     def pieces(self, parts: Sequence[Part]) -> list[Piece]:
         pieces: list[Piece] = []
@@ -74,13 +85,38 @@ class Expander(Fields):
             elif isinstance(part, Substitution):
                 printed, self.shell = self.evaluator.substitute(part, self.shell, self.frame)
                 pieces.append((printed, QUOTED if part.quoted else EXPANDED))
-            elif isinstance(part, (Arithmetic, Array)):
-                for word in part.elements if isinstance(part, Array) else (part.expression,):
+            elif isinstance(part, Arithmetic):
+                number = self.number(part.expression)
+                pieces.append((UNKNOWN if number is None else str(number), QUOTED))
+            elif isinstance(part, Array):
+                for word in part.elements:
                     self.text(word)  # for the substitutions inside
                 pieces.append((UNKNOWN, QUOTED))
         if sum(len(text) for text, _ in pieces) > MAX_VALUE_CHARACTERS:
             raise UnreadableError(f"a value in it grows past {MAX_VALUE_CHARACTERS >> 20} MB")
         return pieces
+
+    def _alternatives(self, parts: Sequence[Part]) -> Iterable[Sequence[Part]]:
+        for at, part in enumerate(parts):
+            if isinstance(part, Parameter) and "^" in part.flags:  # zsh's `${^names}.txt`
+                items = [
+                    [Text(item, True)] for item in self.arguments([Word((replace(part, flags=""),), "")])
+                ]
+                rests = list(self._alternatives(parts[at + 1 :]))
+                return ([*parts[:at], *item, *rest] for item in items for rest in rests)
+        bare = "".join(part.value for part in parts if isinstance(part, Text) and not part.quoted)
+        if "{" not in bare or not ("," in bare or ".." in bare):
+            return [parts]
+        from handrail.shell.expand import braces
+
+        return braces.expand([self._bound(part) for part in parts] if self.shell.is_zsh else parts)
+
+    def _bound(self, part: Part) -> Part:
+        """zsh expands the `$n` of `{1..$n}` before the braces."""
+        if not isinstance(part, (Parameter, Arithmetic)):
+            return part
+        text = self.text(Word((part,), ""))
+        return Text(text, False) if text.isdecimal() else part
 
     def _text(self, part: Text, is_first: bool, is_last: bool) -> list[Piece]:
         if part.quoted:
@@ -137,10 +173,6 @@ class Expander(Fields):
         return names or ([] if "N" in qualifiers and is_known(shell.cwd + pattern) else [text])
 
 
-def _brace_alternatives(parts: Sequence[Part]) -> Iterable[Sequence[Part]]:
-    bare = "".join(part.value for part in parts if isinstance(part, Text) and not part.quoted)
-    if "{" not in bare or not ("," in bare or ".." in bare):
-        return [parts]
-    from handrail.shell.expand import braces
-
-    return braces.expand(parts)
+def _is_random(part: Part) -> bool:
+    """Elsewhere it stands for a name that no file has."""
+    return isinstance(part, Parameter) and part.name in ("RANDOM", "$")

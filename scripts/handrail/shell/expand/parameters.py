@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from handrail.base import patterns
-from handrail.base.fields import replace
 from handrail.effects.listings import Items
 from handrail.effects.markers import UNKNOWN, UNSET, is_known
 from handrail.shell.expand import zsh
@@ -12,14 +11,14 @@ from handrail.shell.expand.pieces import EXPANDED, NEXT, QUOTED
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.shell.expand.pieces import Expanding, Piece
-    from handrail.shell.syntax.tree import Parameter
+    from handrail.shell.syntax.tree import Parameter, Word
 
 # Trimming tries every length, so it is only done for values of a path's size.
 MAX_TRIMMED_CHARACTERS = 1024
 
 
 def expand(parameter: Parameter, expander: Expanding) -> list[Piece]:
-    index = expander.text(parameter.index) if parameter.index else None
+    index = _index(parameter.index, expander) if parameter.index else None
     is_list = parameter.name in ("@", "*") or index in ("@", "*")
     if parameter.operator in ("", ":-", ":"):
         expander.evaluator.trace.expanded.add(parameter.name)
@@ -27,6 +26,17 @@ def expand(parameter: Parameter, expander: Expanding) -> list[Piece]:
         return _expand_in_zsh(parameter, index, is_list, expander)
     items = _items(parameter.name, index, is_list, expander)
     return _pieces(parameter, items, is_list, "*" in (parameter.name, index), expander)
+
+
+def _index(word: Word, expander: Expanding) -> str:
+    """It is arithmetic, as in `${files[i + 1]}`."""
+    text = expander.text(word)
+    if text in ("@", "*") or text.isdecimal() or "," in text:
+        return text
+    from handrail.shell.expand import arithmetic
+
+    number, expander.shell = arithmetic.evaluate(text, expander.shell)
+    return UNKNOWN if number is None else str(number)
 
 
 def _expand_in_zsh(
@@ -38,14 +48,13 @@ def _expand_in_zsh(
     if index and index.isdecimal():
         index = str(int(index) - 1) if is_array and int(index) else UNKNOWN
     is_list = is_list or (is_array and index is None)
-    if parameter.name or not parameter.argument:
+    if parameter.inner:
+        pieces = expander.pieces([parameter.inner])
+        items = "".join("\0" if kind == NEXT else text for text, kind in pieces).split("\0")
+        is_list = is_list or len(items) > 1
+        items = items if index in (None, "@") else [UNKNOWN]
+    else:
         items = _items(parameter.name, index, is_list, expander)
-    else:  # A nested expansion, as in ${(f)"$(ls)"}.
-        text = expander.text(parameter.argument)
-        items, parameter = (
-            [text if len(parameter.argument.parts) == 1 else UNKNOWN],
-            replace(parameter, operator=""),
-        )
     if parameter.flags:
         items, is_list = zsh.apply_flags(items, parameter.flags), True
     pieces = _pieces(parameter, items, is_list, joins and not parameter.flags, expander)
@@ -83,11 +92,15 @@ def _operate(parameter: Parameter, items: list[str], is_list: bool, expander: Ex
     if parameter.operator == "length":
         length = len(items if is_list else "".join(items))
         return [str(length) if all(map(is_known, items)) else UNKNOWN]
+    if parameter.operator == "indirect" and is_list:
+        return list(map(str, range(len(items)))) if all(map(is_known, items)) else [UNKNOWN]
     if parameter.operator == "indirect":
         return [expander.shell.text(items[0]) if len(items) == 1 and is_known(items[0]) else UNKNOWN]
     pattern = expander.pattern(parameter.argument) if parameter.argument else ""
     if parameter.operator == ":" and expander.shell.is_zsh and pattern[:1].isalpha():
         return [zsh.modify(item, pattern, expander.shell.cwd) for item in items]
+    if parameter.operator == ":" and expander.shell.is_zsh and pattern[:1] == "#":
+        return zsh.filter_items(items, pattern[1:], keeps_matches="M" in parameter.flags)
     if parameter.operator == ":" and is_list:
         return _slice(items if parameter.index else [expander.shell.script, *items], pattern)
     return [_transform(item, parameter.operator, pattern, expander) for item in items]
@@ -100,8 +113,11 @@ def _items(name: str, index: str | None, is_list: bool, expander: Expanding) -> 
         return items
     if index is None:
         return items[:1]
-    if not index.removeprefix("-").isdecimal() or not all(map(is_known, items)):
+    if not all(map(is_known, items)):
         return [UNKNOWN]
+    if not index.removeprefix("-").isdecimal():
+        is_array = isinstance(value, tuple) and expander.shell.text(name)
+        return [expander.evaluator.trace.marker(Items(items)) if is_array else UNKNOWN]
     return items[int(index) :][:1]
 
 

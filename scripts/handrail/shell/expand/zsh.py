@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from handrail.base import patterns
 from handrail.effects.markers import UNKNOWN, absolute, is_known
 
 TYPE_CHECKING = False
@@ -18,6 +19,14 @@ _MODIFIERS: dict[str, Callable[[str], str]] = {
     "l": str.lower,
     "u": str.upper,
     "q": str,
+}
+_QUALIFIERS: dict[str, Callable[[str], bool]] = {
+    ".": lambda path: os.path.isfile(path) and not os.path.islink(path),
+    "/": lambda path: os.path.isdir(path) and not os.path.islink(path),
+    "@": os.path.islink,
+    "*": lambda path: os.path.isfile(path) and os.access(path, os.X_OK),
+    "F": lambda path: any(folders or files for _, folders, files in os.walk(path)),
+    "0": lambda path: not os.path.getsize(path),
 }
 
 
@@ -38,12 +47,21 @@ def modify(text: str, modifiers: str, cwd: str) -> str:
 
 def apply_flags(items: list[str], flags: str) -> list[str]:
     """As in `${(f)lines}`. Those that only order the items or drop repeats change nothing here."""
-    flags = flags.strip("=~^@oOu")
+    flags = flags.strip("=~^@oOuM")
     if flags == "f" or (flags[:1] == "s" and len(flags) > 3):
         return [piece for item in items for piece in item.split(flags[2:-1] or "\n") if piece]
+    if flags[:1] == "j" and len(flags) > 2:
+        return [flags[2:-1].join(items)]
     if flags in ("U", "L"):
         return [item.upper() if flags == "U" else item.lower() for item in items]
     return [UNKNOWN] if flags else items
+
+
+def filter_items(items: list[str], pattern: str, *, keeps_matches: bool) -> list[str]:
+    """As in `${files:#*.md}`."""
+    if not is_known("".join([pattern, *items])) or "(" in pattern:
+        return items
+    return [item for item in items if patterns.matches(patterns.glob(pattern), item) == keeps_matches]
 
 
 def split_qualifiers(pattern: str, *, is_extended: bool) -> tuple[str, str]:
@@ -64,6 +82,13 @@ def split_qualifiers(pattern: str, *, is_extended: bool) -> tuple[str, str]:
 
 
 def qualifies(path: str, qualifiers: str) -> bool:
-    """Only the kind of file is tested. Any other qualifier may let every name through."""
-    kind = qualifiers.strip("DN")[:1] if set("^,-").isdisjoint(qualifiers) else ""
-    return kind not in (".", "/") or os.path.isdir(path) == (kind == "/")
+    """The kind of file, and whether it is empty. From any other qualifier on, every name may pass."""
+    is_wanted = True
+    for letter in "" if "," in qualifiers else qualifiers.removeprefix("#q").replace("L0", "0"):
+        if letter == "^":
+            is_wanted = not is_wanted
+        elif letter not in _QUALIFIERS and letter not in "DN":
+            break
+        elif letter in _QUALIFIERS and os.path.exists(path) and _QUALIFIERS[letter](path) != is_wanted:
+            return False
+    return True

@@ -134,6 +134,13 @@ def _shift(call: Call, context: CallContext) -> list[Shell]:
     return [replace(context.shell, positional=remaining, status=OK)]
 
 
+def _let(call: Call, context: CallContext) -> list[Shell]:
+    from handrail.shell.expand import arithmetic
+
+    value, shell = arithmetic.evaluate(",".join(call.argv[1:]), context.shell)
+    return [shell.deciding(None if value is None else value != 0)]
+
+
 def _unset(call: Call, context: CallContext) -> list[Shell]:
     functions = {name: body for name, body in context.shell.functions.items() if name not in call.operands}
     return [replace(context.shell.assign(dict.fromkeys(call.operands, "")), functions=functions, status=OK)]
@@ -209,6 +216,7 @@ BUILTINS: dict[str, Callable[[Call, CallContext], list[Shell]]] = {
     "shopt": _shell_options,
     **dict.fromkeys(("setopt", "unsetopt"), _zsh_options),
     "shift": _shift,
+    "let": _let,
     "unset": _unset,
     "eval": _eval,
     "trap": _trap,

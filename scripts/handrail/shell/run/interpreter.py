@@ -11,8 +11,8 @@ from handrail.effects.markers import UNKNOWN, show
 from handrail.effects.on_files import Overwrite
 from handrail.effects.source import Source, text_of
 from handrail.shell.evaluator import Evaluator, TooManyCallsError
-from handrail.shell.run import simple_commands
-from handrail.shell.state import EITHER, FAILED, LIKELY, OK, Frame, Shell, before_step, merge
+from handrail.shell.run import saves, simple_commands
+from handrail.shell.state import EITHER, FAILED, LIKELY, OK, Frame, Shell, merge
 from handrail.shell.syntax import parse, tree
 
 TYPE_CHECKING = False
@@ -90,9 +90,9 @@ class Interpreter(Evaluator):
         return control_flow.run(self, node, shell, frame)
 
     def _sequence(self, node: tree.Sequence, shells: list[Shell], frame: Frame) -> list[Shell]:
-        for step in node.steps:
-            shells = self.run(step, before_step(shells), frame)
-        return shells
+        for step in node.steps[:-1]:
+            shells = saves.after_step(shells, self.run(step, shells, frame))
+        return self.run(node.steps[-1], shells, frame) if node.steps else shells
 
     def _chain(self, node: tree.Chain, shells: list[Shell], frame: Frame) -> list[Shell]:
         tested = replace(frame, is_tested=True)

@@ -8,7 +8,7 @@ from handrail.base import patterns
 from handrail.base.fields import Fields
 from handrail.effects import disk
 from handrail.effects.markers import absolute, is_known, known_prefix
-from handrail.shell.state import EITHER, FAILED, OK, Frame, Shell
+from handrail.shell.state import Frame, Shell
 
 _ORDERS = {"-eq": (0,), "-ne": (-1, 1), "-lt": (-1,), "-le": (-1, 0), "-gt": (1,), "-ge": (0, 1)}
 _FILE_TESTS = {"-e": os.path.exists, "-f": os.path.isfile, "-s": os.path.isfile, "-d": os.path.isdir}
@@ -24,9 +24,7 @@ class Condition(Fields):
 
     def test(self, words: list[str]) -> list[Shell]:
         truth = None if "(" in words or len(words) > _MAX_WORDS else self._truth(words)
-        if truth is None:
-            return [self.shell.ending(EITHER)]
-        return [self.shell.ending(OK if truth else FAILED)]
+        return [self.shell.deciding(truth)]
 
     def _truth(self, words: list[str]) -> bool | None:
         for connectives, decisive in ((("||", "-o"), True), (("&&", "-a"), False)):
@@ -60,6 +58,8 @@ class Condition(Fields):
         if operator in ("=", "==", "!=") and "(" not in right:
             pattern = patterns.glob(right) if self.match_patterns else right
             return patterns.matches(pattern, left) != (operator == "!=")
-        if operator in _ORDERS and all(side.isdecimal() and len(side) < 19 for side in (left, right)):
+        if operator in _ORDERS and all(
+            side.removeprefix("-").isdecimal() and len(side) < 19 for side in (left, right)
+        ):
             return (int(left) > int(right)) - (int(left) < int(right)) in _ORDERS[operator]
         return None

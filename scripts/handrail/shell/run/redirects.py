@@ -79,6 +79,7 @@ def _input(expander: Expander, redirect: Redirect, frame: Frame) -> Stream:
 
 def _file(expander: Expander, redirect: Redirect) -> list[str]:
     """None for /dev/null, or for another descriptor."""
-    names = expander.arguments([redirect.target])[:1]
+    names = expander.arguments([redirect.target])
+    names = names if expander.shell.is_zsh and ">" in redirect.operator else names[:1]  # zsh writes them all.
     is_descriptor = redirect.operator[-1] == "&" and "".join(names).rstrip("-") in "0123456789"
     return [] if is_descriptor or names == ["/dev/null"] else names

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from handrail.shell.evaluator import Evaluator
     from handrail.shell.state import Frame, Shell
 
-DECLARERS = ("export", "local", "declare", "typeset", "readonly")
+DECLARERS = ("export", "local", "declare", "typeset", "readonly", "integer")
 
 
 def run(evaluator: Evaluator, node: tree.Command, shell: Shell, frame: Frame) -> list[Shell]:
@@ -77,8 +77,11 @@ def _value(expander: Expander, assignment: tree.Assignment) -> Value:
         return value
     old = expander.shell.variables.get(assignment.name, ())
     if assignment.index is not None:
-        expander.text(assignment.index)
-        return (*old, value) if isinstance(old, tuple) and isinstance(value, str) else UNKNOWN
+        number = expander.number(assignment.index)
+        if number is None or not isinstance(old, tuple) or not isinstance(value, str):
+            return UNKNOWN
+        at = number - 1 if expander.shell.is_zsh else number
+        return (*old[:at], value, *old[at + 1 :]) if 0 <= at <= len(old) else (*old, value, UNKNOWN)
     if isinstance(value, str) and isinstance(old, tuple) and old and expander.shell.is_zsh:
         return (*old, value)
     if isinstance(value, str):

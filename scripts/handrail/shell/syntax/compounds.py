@@ -8,28 +8,29 @@ from __future__ import annotations
 
 from handrail.shell.syntax.conditions import read_condition
 from handrail.shell.syntax.cursor import COMMAND, REDIRECT, WORD, unexpected
-from handrail.shell.syntax.expansions import read_arithmetic
+from handrail.shell.syntax.expansions import read_arithmetic_test
 from handrail.shell.syntax.scanner import Scanner
-from handrail.shell.syntax.tree import Command, Test, Word
+from handrail.shell.syntax.tree import Command, Word
 from handrail.shell.syntax.words import read_word
 
 CLOSERS = {"(": ")", "{": "}", "if": "fi", "while": "done", "until": "done", "case": "esac"}
 LOOP_BODY_CLOSERS = {"do": "done", "{": "}"}
 OPENERS = frozenset((*CLOSERS, "for", "select", "[["))
+SYNONYMS = {"select": "for", ";|": ";;&"}
 
 
 def read_reserved(scanner: Scanner, token: str) -> None:
     """Read the reserved word or operator that comes next, with whatever belongs to it."""
     if token in ("!", "time"):
         _read_pipeline_prefix(scanner, token)
-    elif token == "(" and (test := _read_arithmetic_test(scanner)):
+    elif token == "(" and (test := read_arithmetic_test(scanner)):
         scanner.emit("((", test)
         _read_redirects(scanner)
     elif token in CLOSERS.values():
         _close(scanner, token)
     else:
         scanner.take(token)
-        scanner.emit("for" if token == "select" else token)
+        scanner.emit(SYNONYMS.get(token, token))
         if token in CLOSERS:
             _await(scanner, CLOSERS[token])
         if token in READ_AFTER:
@@ -47,7 +48,7 @@ def _close(scanner: Scanner, closer: str) -> None:
     scanner.unit.awaited.pop()
     scanner.budget.ascend()
     scanner.take(closer)
-    scanner.emit(closer)
+    scanner.emit("esac" if scanner.is_zsh and closer == "}" else closer)  # zsh.py reads all other braces.
     _read_redirects(scanner)
 
 
@@ -81,12 +82,6 @@ def _read_pipeline_prefix(scanner: Scanner, first: str) -> None:
         scanner.emit(COMMAND, Command((), (), ()))
 
 
-def _read_arithmetic_test(scanner: Scanner) -> Test | None:
-    start = scanner.at
-    arithmetic = read_arithmetic(scanner)
-    return Test((Word((arithmetic,), scanner.source_since(start)),)) if arithmetic else None
-
-
 def _read_test(scanner: Scanner) -> None:
     scanner.emit("condition", read_condition(scanner))
     scanner.emit("]]")
@@ -95,7 +90,7 @@ def _read_test(scanner: Scanner) -> None:
 
 def _read_loop_head(scanner: Scanner) -> None:
     scanner.skip_blanks()
-    if test := _read_arithmetic_test(scanner):
+    if test := read_arithmetic_test(scanner):
         scanner.emit("for ((", test)
     else:
         _read_loop_words(scanner)
@@ -128,19 +123,23 @@ def _read_loop_words(scanner: Scanner) -> None:
 def _read_case_head(scanner: Scanner) -> None:
     scanner.emit(WORD, read_word(scanner))
     scanner.skip_lines()
-    if not scanner.take_bare_word("in"):
+    if scanner.is_zsh and scanner.take_bare_word("{"):
+        scanner.unit.awaited[-1] = "}"
+    elif not scanner.take_bare_word("in"):
         raise unexpected(scanner.bare_word() or scanner.peek())
     scanner.emit("in")
     _read_patterns(scanner)
 
 
 def _read_patterns(scanner: Scanner) -> None:
-    if scanner.unit.awaited[-1:] != ["esac"]:
+    closer = "".join(scanner.unit.awaited[-1:])
+    if closer != "esac" and not (scanner.is_zsh and closer == "}"):
         raise unexpected(scanner.unit.tokens[-1][0])
     scanner.skip_lines()
-    if scanner.bare_word() == "esac":
+    if scanner.bare_word() == closer:
         return
-    scanner.take("(")
+    if not (scanner.is_zsh and _starts_with_group(scanner)):
+        scanner.take("(")
     separator = "|"
     while separator == "|":
         scanner.emit(WORD, read_word(scanner))
@@ -149,6 +148,15 @@ def _read_patterns(scanner: Scanner) -> None:
         if separator not in ("|", ")"):
             raise unexpected(separator)
         scanner.emit(separator)
+
+
+def _starts_with_group(scanner: Scanner) -> bool:
+    """As in `(a|b)c)`, where the first parenthesis is a part of the pattern."""
+    start = scanner.at
+    is_group = scanner.peek() == "(" and bool(read_word(scanner)) and scanner.peek() in (")", "|")
+    scanner.budget.spend_on_rereading(scanner.at - start)
+    scanner.at = start
+    return is_group
 
 
 def _read_function_name(scanner: Scanner) -> None:
@@ -204,6 +212,7 @@ READ_AFTER = {
     ";;": _read_patterns,
     ";&": _read_patterns,
     ";;&": _read_patterns,
+    ";|": _read_patterns,
     "function": _read_function_name,
     "coproc": _skip_coprocess_name,
 }

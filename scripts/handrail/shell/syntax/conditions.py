@@ -47,8 +47,7 @@ def _read_comparison(scanner: Scanner) -> list[Word]:
     if operator not in BINARY:
         return [first]
     taken = _take(scanner, operator)
-    has_groups = operator == "=~" or (scanner.is_zsh and scanner.skip_blanks() == "(")
-    return [first, taken, _read_regex(scanner) if has_groups else _read_operand(scanner)]
+    return [first, taken, _read_regex(scanner) if operator == "=~" else _read_operand(scanner)]
 
 
 def _read_operand(scanner: Scanner) -> Word:

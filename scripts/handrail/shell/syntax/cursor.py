@@ -66,8 +66,9 @@ class Budget:
 class Cursor:
     """Like bash, it sees through a backslash and line break anywhere, even inside `&&` or a name."""
 
-    def __init__(self, text: str, budget: Budget) -> None:
+    def __init__(self, text: str, budget: Budget, is_zsh: bool) -> None:
         self.text = text
+        self.is_zsh = is_zsh
         self.budget = budget
         self.at = 0
         self._masks: dict[str, str] = {}
@@ -145,7 +146,16 @@ class Cursor:
         return (character := self.peek()) in ("<", ">") and self.sees(character + "(")
 
     def sees_word(self) -> bool:
-        return self.peek() not in METACHARACTERS or self.sees_process_substitution()
+        if (character := self.peek()) not in METACHARACTERS:
+            return True
+        return character in ("<", ">") and (self.sees_process_substitution() or bool(self.number_range()))
+
+    def number_range(self) -> str:
+        """zsh's glob `<1-20>`, if it comes next. Does not move."""
+        if not self.is_zsh or self.peek() != "<":
+            return ""
+        bounds, closer, _ = self.text[self.at + 1 : self.at + LOOKAHEAD].partition(">")
+        return f"<{bounds}>" if closer and bounds.strip("0123456789") == "-" else ""
 
     def skip_blanks(self) -> str:
         """Move past blanks and a comment, and return the character that follows."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from handrail.shell.syntax import words
 from handrail.shell.syntax.cursor import QUOTING, MalformedError, unclosed
-from handrail.shell.syntax.tree import Arithmetic, Array, Parameter, Part, Substitution, Text, Word
+from handrail.shell.syntax.tree import Arithmetic, Array, Parameter, Part, Substitution, Test, Text, Word
 from handrail.shell.syntax.words import ARGUMENT, BARE, HEREDOC, QUOTED
 
 TYPE_CHECKING = False
@@ -49,12 +49,19 @@ def read_arithmetic(scanner: Scanner) -> Arithmetic | None:
     return None
 
 
+def read_arithmetic_test(scanner: Scanner) -> Test | None:
+    arithmetic = read_arithmetic(scanner)
+    return Test.of_arithmetic(arithmetic.expression) if arithmetic else None
+
+
 def _read_parameter(scanner: Scanner, context: int) -> Parameter:
     if scanner.peek() in (" ", "\t", "\n", "|"):
         raise MalformedError("`${ ...; }` is an error before bash 5.3, and is not supported")
     flags = _read_zsh_flags(scanner) if scanner.is_zsh else ""
     operator = _read_prefix_operator(scanner)
     name = scanner.take_name() or _read_special_name(scanner)
+    is_nested = scanner.is_zsh and not name and scanner.peek() in ("$", '"')
+    inner = words.read_quoting(scanner, BARE)[-1] if is_nested else None
     index = read_enclosed(scanner, "[", "]", BARE) if scanner.take("[") else None
     argument = None
     if not scanner.take("}"):
@@ -62,17 +69,19 @@ def _read_parameter(scanner: Scanner, context: int) -> Parameter:
         # Quotes in a pattern work as usual, even when the whole expansion is in double quotes.
         is_inside_quotes = context != BARE and operator in VALUE_OPERATORS
         argument = read_enclosed(scanner, "", "}", ARGUMENT if is_inside_quotes else BARE)
-    return Parameter(name, context in (QUOTED, HEREDOC), operator, argument, index, flags)
+    return Parameter(name, context in (QUOTED, HEREDOC), operator, argument, index, flags, inner)
 
 
 def _read_zsh_flags(scanner: Scanner) -> str:
     enclosed = read_enclosed(scanner, "(", ")", BARE).source if scanner.take("(") else ""
-    return enclosed + scanner.take_run("=~^")
+    return enclosed + scanner.take_run("=~^+")
 
 
 def read_bare_zsh_parameter(scanner: Scanner, quoted: bool) -> Part:
     """zsh takes an index and modifiers without braces too, as in `$files[1]:h`."""
-    flags, name = scanner.take_run("=~^"), scanner.take_name()
+    flags, is_length, name = scanner.take_run("=~^+"), scanner.take("#"), scanner.take_name()
+    if is_length:
+        return Parameter(name, quoted, "length") if name else Parameter("#", quoted)
     if not name:
         return Text("$" + flags, quoted)
     index = read_enclosed(scanner, "[", "]", BARE) if scanner.take("[") else None

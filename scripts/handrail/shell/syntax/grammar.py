@@ -54,7 +54,7 @@ def build(tokens: list[Token]) -> Node:
         for kind, value in tokens
     )
     tree: Node = _parser().parse(lexer=SimpleNamespace(token=lambda: next(symbols, None)))
-    if _count_leaves(tree) != sum(isinstance(value, LEAVES) for _, value in tokens):
+    if _count_leaves(tree) != sum(_count_leaves(value) for _, value in tokens):
         raise UnreadableError("a part of the shell text was lost in parsing")
     return tree
 

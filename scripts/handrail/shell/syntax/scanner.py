@@ -23,6 +23,7 @@ RESERVED_WORDS = frozenset(
     ("!", "[[", "]]", "{", "}", "case", "coproc", "do", "done", "elif", "else", "esac", "fi", "for")
 ) | {"function", "if", "in", "select", "then", "time", "until", "while"}
 DECLARERS = frozenset(("alias", "declare", "eval", "export", "let", "local", "readonly", "typeset"))
+ZSH_KEYWORDS = frozenset(("for", "foreach", "function", "if", "repeat", "select", "until", "while"))
 
 
 class Unit:
@@ -38,9 +39,8 @@ class Scanner(Cursor):
     def __init__(
         self, text: str, build: Callable[[list[Token]], Node], budget: Budget, is_zsh: bool = False
     ) -> None:
-        super().__init__(text, budget)
+        super().__init__(text, budget, is_zsh)
         self.build = build
-        self.is_zsh = is_zsh
         self.unit = Unit("")
         self.heredocs: list[Heredoc] = []
         self.not_arithmetic: set[int] = set()  # Where a `((` has turned out to open subshells.
@@ -72,12 +72,33 @@ class Scanner(Cursor):
         self.unit, self.heredocs = outer_unit, outer_heredocs
         return self.build(unit.tokens)
 
+    def read_part(self, is_over: Callable[[str], bool]) -> Node:
+        """Commands inside a statement. `is_over` is given the kind of the last token, or ""."""
+        outer, unit = self.unit, Unit(self.unit.closer)
+        self.unit = unit
+        self.budget.descend()
+        while self.skip_blanks() and (unit.awaited or not is_over(unit.tokens[-1][0] if unit.tokens else "")):
+            self._read_token()
+        self.budget.ascend()
+        self.unit = outer
+        return self.build(unit.tokens)
+
+    def _zsh_keyword(self, word: str) -> str:
+        """`{` needs no blank after it."""
+        if word in ZSH_KEYWORDS:
+            return word
+        return next((opener for opener in ("{", "()") if self.sees(opener)), "")
+
     def _read_token(self) -> None:
         operator = self.next_operator()
         reserved = "" if operator else self.bare_word()
-        if operator in CONTROL_OPERATORS:
+        if self.is_zsh and (keyword := self._zsh_keyword(reserved)):
+            from handrail.shell.syntax import zsh
+
+            zsh.read_statement(self, keyword)
+        elif operator in CONTROL_OPERATORS:
             self.take_operator(operator)
-            self.emit(operator)
+            self._emit_control(operator)
         elif operator in REDIRECT_OPERATORS or not (operator or reserved in RESERVED_WORDS):
             self.read_command()
         else:
@@ -85,10 +106,18 @@ class Scanner(Cursor):
 
             read_reserved(self, operator or reserved)
 
+    def _emit_control(self, operator: str) -> None:
+        is_spare = (
+            self.is_zsh and operator == ";" and (self.unit.tokens or [(";", None)])[-1][0] in (";", "\n")
+        )
+        self.emit("\n" if is_spare else operator)
+
     def next_operator(self) -> str:
         """The operator that comes next, or "". Does not move."""
         if self.sees_word():
             return ""
+        if self.is_zsh and self.sees(";|"):
+            return ";|"
         start = self.at
         operator = ""
         while (character := self.advance()) and operator + character in OPERATORS:
@@ -119,7 +148,7 @@ class Scanner(Cursor):
         while True:
             if redirect := self.read_redirect():
                 redirects.append(redirect)
-            elif not self.sees_word():
+            elif not self._sees_argument(is_first=not arguments):
                 break
             elif arguments:
                 declares = arguments[0].source in DECLARERS
@@ -129,13 +158,25 @@ class Scanner(Cursor):
             else:
                 self.budget.spend()
                 assignments.append(element)
-        if self.peek() == "(" and len(arguments) == 1 and not assignments and not redirects:
+        if self.is_zsh and arguments and self.sees("()"):
+            from handrail.shell.syntax import zsh
+
+            self.emit(COMMAND, zsh.read_function(self, arguments))
+        elif self.peek() == "(" and len(arguments) == 1 and not assignments and not redirects:
             from handrail.shell.syntax.compounds import read_function_head
 
             read_function_head(self, arguments[0])
         else:
             redirects += self.read_error_pipe()
             self.emit(COMMAND, Command(tuple(assignments), tuple(arguments), tuple(redirects)))
+
+    def _sees_argument(self, *, is_first: bool) -> bool:
+        """In zsh a glob may start with a group, and `}` closes a block wherever it stands."""
+        if not self.is_zsh:
+            return self.sees_word()
+        if self.peek() == "(":
+            return not (is_first or self.sees("()") or self.sees("( )"))
+        return self.sees_word() and not (self.peek() == "}" and self.bare_word() == "}")
 
     def read_error_pipe(self) -> list[Redirect]:
         """`|&` is short for `2>&1 |`: this gives the redirect, and the pipe is the next token."""

@@ -41,6 +41,7 @@ class Parameter(Part):
     argument: Word | None = None
     index: Word | None = None
     flags: str = ""  # zsh's, as in `${(f)name}` and `$=name`
+    inner: Part | None = None  # what zsh takes in place of a name, as in `${${file:t}:r}`
 
 
 class Substitution(Part):
@@ -131,6 +132,13 @@ class Redirected(Node):
     redirects: tuple[Redirect, ...]
 
 
+class Always(Node):
+    """zsh's `{ body } always { cleanup }`."""
+
+    body: Node
+    cleanup: Node
+
+
 class If(Node):
     """`branches` pairs each condition with its body."""
 
@@ -147,7 +155,7 @@ class Loop(Node):
 
 
 class For(Node):
-    """`for` and `select`. Without `in`, `words` is None."""
+    """`for` and `select`. Without `in`, `words` is None. In zsh, `variable` may be several, with spaces."""
 
     variable: str
     words: tuple[Word, ...] | None
@@ -170,3 +178,13 @@ class Test(Node):
     """`[[ ... ]]`, with its operators as words too, or `(( ... ))` as one Arithmetic word."""
 
     words: tuple[Word, ...]
+
+    @staticmethod
+    def of_arithmetic(expression: Word) -> Test:
+        return Test((Word((Arithmetic(expression),), f"(({expression.source}))"),))
+
+    @property
+    def arithmetic(self) -> Word | None:
+        word = self.words[0]
+        first = word.parts[0] if word.source.startswith("((") else None
+        return first.expression if isinstance(first, Arithmetic) else None

@@ -49,7 +49,7 @@ def plain_word(text: str) -> Word:
 def read_word(scanner: Scanner) -> Word:
     """The word that has to come next."""
     following = scanner.skip_blanks()
-    if not scanner.sees_word():
+    if not scanner.sees_word() and not (scanner.is_zsh and following == "("):
         raise unexpected(following)
     return finish_word(scanner, scanner.at, [])
 
@@ -70,13 +70,34 @@ def finish_word(scanner: Scanner, start: int, parts: list[Part]) -> Word:
             from handrail.shell.syntax.expansions import read_group
 
             parts += read_group(scanner, "(", ")")
+        elif character == "<" and scanner.number_range():
+            scanner.take(scanner.number_range())
+            parts.append(Text("[0-9]*", False))  # Any number is taken to be in the range.
         else:
+            parts = _leave_closing_brace(scanner, parts) if scanner.is_zsh else parts
             return make_word(parts, scanner.source_since(start))
+
+
+def _leave_closing_brace(scanner: Scanner, parts: list[Part]) -> list[Part]:
+    """In `{print a}` the last character of the word closes the block."""
+    last = parts[-1] if parts else None
+    if (
+        not isinstance(last, Text)
+        or last.quoted
+        or not last.value.endswith("}")
+        or parts == [Text("}", False)]
+    ):
+        return parts
+    bare = "".join(part.value for part in parts if isinstance(part, Text) and not part.quoted)
+    if bare.count("}") <= bare.count("{") or scanner.text[scanner.at - 1] != "}":
+        return parts
+    scanner.at -= 1
+    return [*parts[:-1], Text(last.value[:-1], False)]
 
 
 def _opens_group(scanner: Scanner, parts: list[Part]) -> bool:
     last = parts[-1] if parts else None
-    if scanner.is_zsh and last:
+    if scanner.is_zsh:
         return not (isinstance(last, Text) and last.value.endswith("="))
     return isinstance(last, Text) and not last.quoted and last.value.endswith(EXTGLOB_MARKS)
 
@@ -170,12 +191,12 @@ def _read_escape(scanner: Scanner, context: int) -> Text:
 def _read_dollar(scanner: Scanner, context: int) -> list[Part]:
     quoted = context in (QUOTED, HEREDOC)
     character = scanner.peek()
-    if character in SPECIAL_PARAMETERS and not (scanner.is_zsh and character.isdigit()):
-        return [Parameter(scanner.advance(), quoted)]
-    if scanner.is_zsh and character and (character in NAME_CHARACTERS or character in "=~^"):
+    if scanner.is_zsh and character and (character in NAME_CHARACTERS or character in "=~^+#"):
         from handrail.shell.syntax.expansions import read_bare_zsh_parameter
 
         return [read_bare_zsh_parameter(scanner, quoted)]
+    if character in SPECIAL_PARAMETERS:
+        return [Parameter(scanner.advance(), quoted)]
     if name := scanner.take_name():
         return [Parameter(name, quoted)]
     if not scanner.sees("((") and scanner.take("("):
