@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     Language = Literal["shell", "python", "javascript", "ruby", "perl", "php", "awk", "powershell", "cmd", "sql", "mongo", "redis"]
     StatementLanguage = Literal["sql", "mongo", "redis"]
     Passes = Literal["all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment", "template"]
-    Handler = Literal["none", "silent", "echo", "printf", "cat", "base64", "select", "tee", "trim", "translate", "grep", "ripgrep", "ls", "pwd", "dirname", "basename", "realpath", "which", "printenv", "copy", "move", "link", "install", "rsync", "compare", "mkdir", "mount", "mktemp", "chmod", "curl", "wget", "tar", "zip", "unzip", "find", "fd", "xargs", "parallel", "rimraf", "git", "patch", "git-query", "make", "just", "package-manager", "create", "empty-folder", "pgrep", "ps", "turbo", "lerna", "nx", "wrapper", "after-dashes", "keystrokes", "interpreter", "executable", "database", "pg-dump", "mysqldump"]
+    Handler = Literal["none", "silent", "echo", "printf", "cat", "base64", "select", "tee", "trim", "translate", "grep", "ripgrep", "ls", "pwd", "dirname", "basename", "realpath", "which", "printenv", "copy", "move", "link", "install", "rsync", "compare", "mkdir", "mount", "mktemp", "chmod", "curl", "wget", "tar", "zip", "unzip", "find", "fd", "xargs", "parallel", "rimraf", "git", "patch", "apply-patch", "git-query", "make", "just", "package-manager", "create", "empty-folder", "pgrep", "ps", "turbo", "lerna", "nx", "wrapper", "after-dashes", "keystrokes", "interpreter", "executable", "database", "pg-dump", "mysqldump"]
     CommandRisk = Literal["system-files", "home-directory", "outside-files", "unsaved-files", "ignored-data", "repository", "remote-files", "unknown-target", "device", "system-permissions", "broad-permissions", "git-edits", "git-untracked", "git-stashes", "git-commits", "remote-deletion", "downloaded-code", "secret-committed", "secret-pushed", "secret-in-source", "secret-sent", "fork-bomb", "placeholder"]
     EventRisk = Literal["secret-in-prompt", "secret-file-mention", "secret-in-results", "secret-in-skill", "secret-in-instructions", "secret-in-changed-file", "placeholder-write", "secret-overwrite", "weakened-config"]
     TaskRisk = Literal["secret"]
@@ -189,6 +189,8 @@ class Tool(Record):
     code: Sequence[str] | None = None
     arguments: Sequence[str] | None = None
     runs: Sequence[str] | None = None
+    options: Mapping[str, str] | None = None
+    input: Sequence[str] | None = None
     cwd: Sequence[str] | None = None
     guessed: bool | None = None
     place: Literal["local", "remote", "new-container"] | None = None
@@ -198,6 +200,7 @@ class Tool(Record):
     overwrites: Sequence[str] | None = None
     content: Sequence[str] | None = None
     deletes: Sequence[str] | None = None
+    uploads: Sequence[str] | None = None
     moves: Sequence[str] | None = None
     copies: Sequence[str] | None = None
     to: Sequence[str] | None = None

@@ -37,6 +37,10 @@ class Untrack(GitEffect):
     """They leave the index, and stay on the disk."""
 
 
+class Unskip(GitEffect):
+    """They lose the skip-worktree mark, which hid their edits from git."""
+
+
 class Commit(GitEffect):
     with_edits: bool = False  # it takes unstaged edits too
     amends: bool = False

@@ -65,10 +65,6 @@ def replaced_text(event: Event, current: str) -> str:
         return ""  # The tool fails.
 
 
-def sends(event: Event) -> bool:
-    return event.is_mcp or event.tool_kind in ("fetch", "web-search")
-
-
 def file_changes(event: Event) -> list[tuple[str | None, str]]:
     """Pairs of the old text and the new. The old is None where the call does not quote it."""
     if event.tool in ("Edit", "MultiEdit"):

@@ -47,18 +47,35 @@ def printed(event: Event) -> list[str]:
     return [event.text(f"tool_response.{field}") for field in ("stdout", "stderr", "file.content", "content")]
 
 
+def shown(event: Event) -> list[str]:
+    """What was printed, also without the JSON of a structured result and the line numbers of `cat -n`."""
+    texts = printed(event)
+    if event.is_mcp and texts and texts[0].startswith("{"):
+        import json
+
+        try:
+            return texts + [each for each in json.loads(texts[0]).values() if isinstance(each, str)]
+        except (ValueError, RecursionError):
+            return texts
+    if event.shell and "\t" in texts[0]:
+        columns = (line.partition("\t") for line in texts[0].split("\n"))
+        return texts + [rest for number, _, rest in columns if number.strip().isdecimal()]
+    return texts
+
+
 def possible_files(event: Event, viewers: Sequence[str]) -> list[str]:
     """Those whose lines a result may show. A command counts if it names one of these programs."""
-    if event.shell:
-        words = event.command.replace(";", " ").split()[:_MOST_NAMES]
-        names = [] if set(viewers).isdisjoint(words) else [word.strip("'\"") for word in words]
-    elif event.is_mcp:
-        from handrail.host.mcp_call import McpCall
-
-        names = [text for texts in McpCall(event).fields.values() for text in texts if text.isprintable()]
-    else:
+    if not event.shell:
         return [event.path] if event.path and event.tool_kind != "search" else []
-    paths = (os.path.join(event.cwd, os.path.expanduser(name)) for name in names[:_MOST_NAMES])
+    words = event.command.replace(";", " ").split()[:_MOST_NAMES]
+    if set(viewers).isdisjoint(words):
+        return []
+    paths = [os.path.join(event.cwd, os.path.expanduser(word.strip("'\""))) for word in words]
+    for word, following in zip(words, paths[1:]):
+        if word in viewers and "*" in following and following.isprintable():
+            from glob import glob
+
+            paths += glob(following)[:_MOST_NAMES]
     return list(filter(os.path.isfile, paths))
 
 

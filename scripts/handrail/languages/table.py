@@ -31,7 +31,7 @@ if TYPE_CHECKING:
         "walk", "exists", "load", "same", "true", "false", "negate", "equal", "differ", "either", "contains",
         "is_in", "ends_with", "concatenate", "add", "items", "append", "extend", "forget", "rest",
         "join_items", "split", "split_command", "quote", "format_braces", "format_percent", "each", "select",
-        "map_named", "then", "declare_argument", "parse_arguments",
+        "map_named", "then", "declare_argument", "parse_arguments", "serialize",
     ]  # fmt: skip
     QuoteStyle = Literal["raw", "escaped", "template", "command", "words", "pattern", "substitution"]
     Meaning = TypeVar("Meaning")
@@ -82,6 +82,8 @@ class Table(Fields):
 
     def mentions_effect(self, code: str) -> bool:
         """Whatever the aliases, each part of a dotted name is spelled out somewhere."""
+        if "/graphql" in code and "mutation" in code:  # Only then is a request more than a download.
+            return True
         names = (reversed(name.split(".")) for name in by_name(self.effects))
         return any(all(part in code for part in name if not part.startswith(("*", "<"))) for name in names)
 

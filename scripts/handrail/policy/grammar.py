@@ -301,9 +301,15 @@ TOOL = Table(
         "language": Key(Choice(LANGUAGES), "The language of `code`."),
         "code": Key(TEXTS, "The arguments that it runs. An argument is found by its name, at any depth."),
         "arguments": Key(TEXTS, "The arguments that it adds to that command."),
-        "runs": Key(TEXTS, "It runs these words, followed by those of `code`."),
+        "runs": Key(TEXTS, "It runs these words, followed by its `options` and the words of `code`."),
+        "options": Key(
+            MapOf(TEXT), "The option for each argument: alone for true, otherwise with the value."
+        ),
+        "input": Key(TEXTS, "The arguments that it hands to that command as standard input."),
         "cwd": Key(TEXTS, "The argument that names the folder to work in."),
-        "guessed": Key(Boolean(), "`code` may be no shell text, so a syntax error is no cause to ask."),
+        "guessed": Key(
+            Boolean(), "This may not fit: a syntax error passes, and what it writes counts as sent."
+        ),
         "place": Key(
             Choice(("local", "remote", "new-container")), "Where its commands and paths are. Default: local."
         ),
@@ -313,6 +319,7 @@ TOOL = Table(
         "overwrites": Key(TEXTS, "Files whose content it replaces."),
         "content": Key(TEXTS, "The text that it writes."),
         "deletes": Key(TEXTS, "Files and folders that it deletes."),
+        "uploads": Key(TEXTS, "Files that it sends away."),
         "moves": Key(TEXTS, "What it moves."),
         "copies": Key(TEXTS, "What it copies."),
         "to": Key(TEXTS, "Where that goes."),

@@ -302,5 +302,7 @@ def _may_hold_switch(word: str, name: str) -> bool:
 
 def program_name(word: str) -> str:
     """`prisma` for node_modules/.bin/prisma, prisma@5 and PRISMA.exe: a Mac's disk ignores case."""
-    name = word.rpartition("/")[2].lower().removesuffix(".exe")
+    folder, _, name = word.lower().removesuffix(".exe").rpartition("/")
+    if folder.startswith("@") and name.partition("@")[0] == "cli":  # the package @vue/cli
+        return folder[1:]
     return name.partition("@")[0].partition("==")[0] or name

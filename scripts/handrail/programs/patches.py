@@ -1,4 +1,4 @@
-"""What `git apply`, `git am` and `patch` write, by the unified diffs that they are given."""
+"""What `git apply`, `git am`, `patch` and `apply_patch` write, by the diffs that they are given."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from handrail.base.repositories import repository_root
 from handrail.effects.contents import MAX_BYTES, File
 from handrail.effects.effect import Unread
 from handrail.effects.markers import absolute, is_known
-from handrail.effects.on_files import Read, Write
+from handrail.effects.on_files import Delete, Move, Read, Write
 from handrail.effects.source import contents_of
+from handrail.programs.context import Child
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     from handrail.effects.effect import Effect
     from handrail.programs.call import Call
+    from handrail.programs.context import Context, Handlers
 
 
 def applied(call: Call, names: list[str], original: str = "") -> Iterator[Effect]:
@@ -60,3 +62,25 @@ def _stripped(call: Call, name: str) -> str:
     count = "".join(call.values("-p", "--strip")[-1:])
     default = 1 if call.program == "git" else -1
     return name.split("/", int(count) if count.isdecimal() else default)[-1]
+
+
+def _apply_patch(call: Call, context: Context) -> None:
+    """It takes a unified diff, or one with a heading such as `*** Delete File: PATH` for each file."""
+    patch = "\n".join(call.operands) or call.input()
+    sections = patch.split("\n*** ")[1:] if "*** Begin Patch" in patch else []
+    if not sections:
+        context.run_words(Child(call.cwd, stdin=[patch]), ["git", "apply"])
+    updated = ""
+    for section in sections:
+        heading, *lines = section.split("\n")
+        action, _, name = heading.strip().partition(": ")
+        if action == "Delete File":
+            context.take(Delete(call, [name]))
+        elif action == "Move to":
+            context.take(Move(call, [updated], name))
+        if action in ("Add File", "Update File", "Move to"):
+            updated, added = name, "\n".join(line[1:] for line in lines if line.startswith("+"))
+            context.take(Write(call, [name], inserts=[added]))
+
+
+HANDLERS: Handlers = {"apply-patch": _apply_patch}

@@ -14,8 +14,8 @@ from handrail.effects.trace import Trace
 from handrail.guards.events.conditions import risk_findings
 from handrail.guards.secrets import placeholder_uses
 from handrail.host.payload import Event
+from handrail.host.sent_input import input_texts
 from handrail.host.tool_input import file_changes
-from handrail.host.undeclared_input import input_texts, mcp_writes
 from handrail.policy.model import Policy
 from handrail.redaction import placeholder
 
@@ -34,8 +34,6 @@ _ASSIGNED = re.compile(
     r"""\s*(?::?=|:|=>)\s*\\?["'`]?(?:bearer )?$|://[^\s/:@]*:$""",
     re.I,
 )
-_APPLIES_PATCH = re.compile(r"(?m)(?:^|[|&;])\s{0,9}(?:git apply|patch) ")
-_PATCHED = re.compile(r"(?m)^\+\+\+ (?:b/)?([^\s\0]+)")
 _CONTEXT_CHARACTERS = 200
 
 
@@ -44,12 +42,13 @@ def inspect_file_tool(event: Event, policy: Policy, outcome: Outcome) -> None:
         _judge(event, policy, outcome, event.path, replaced, written)
 
 
-def inspect_mcp_tool(event: Event, policy: Policy, outcome: Outcome) -> None:
-    if not (writes := mcp_writes(event)):
+def inspect_mcp_tool(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> None:
+    writes = [each for each in trace.effects if isinstance(each, (Write, Overwrite)) and each.inserts]
+    if not writes:
         _judge_fields(event, policy, outcome)
-    for path, written in writes:
-        if path.isprintable():
-            _judge(event, policy, outcome, os.path.join(event.cwd, os.path.expanduser(path)), None, written)
+    for effect in writes:
+        for path in filter(str.isprintable, effect.paths):
+            _judge(event, policy, outcome, path, None, "\n".join(text_of([each]) for each in effect.inserts))
 
 
 def _judge_fields(event: Event, policy: Policy, outcome: Outcome) -> None:
@@ -66,8 +65,6 @@ def _judge_fields(event: Event, policy: Policy, outcome: Outcome) -> None:
 
 def inspect_command(event: Event, policy: Policy, outcome: Outcome, trace: Trace, paths: list[str]) -> None:
     """`paths` are the files that the command would write. Any of its text may end up in each."""
-    if _APPLIES_PATCH.search(event.command):
-        paths = [*paths, *(os.path.join(event.cwd, name) for name in _PATCHED.findall(event.command))]
     contents = {
         path: text_of(effect.content)
         for effect in trace.effects

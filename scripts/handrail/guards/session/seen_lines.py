@@ -20,14 +20,19 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 MAX_FILE_BYTES = 4 << 20
+_MOST_FILES = 100
 # A formatter changes these, and the line is still the one that was read.
 _LAYOUT = dict.fromkeys(map(ord, " \t\r'\",;\ufeff"))
 
 
 def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
     """PostToolUse. Only lines that are in a file will count, so the call need not be read exactly."""
-    if paths := tool_output.possible_files(event, policy.names.viewers):
-        outcome.writes.append(lambda: _remember(event, paths))
+    if event.is_mcp:
+        paths, written = _of_mcp_call(event, policy)
+    else:
+        paths, written = tool_output.possible_files(event, policy.names.viewers), _written(event)
+    if paths:
+        outcome.writes.append(lambda: _remember(event, paths, written))
 
 
 def would_replace_unseen(event: Event) -> bool:
@@ -49,9 +54,23 @@ def would_lose(event: Event, path: str, new_text: str, replaced: Callable[[str],
     return bool(lost.difference(" ".join(_journal(event, path).read()).split()))
 
 
-def _remember(event: Event, paths: list[str]) -> None:
+def _of_mcp_call(event: Event, policy: Policy) -> tuple[list[str], str]:
+    """The files that it has read or written, and the text that it wrote."""
+    from handrail.effects.on_files import Read, Write
+    from handrail.effects.source import Source, text_of
+    from handrail.host.mcp_call import McpCall
+    from handrail.programs.mcp import Reading
+
+    effects = list(Reading(McpCall(event), policy.tools()).on_files(Source(event.tool, event.cwd)))
+    named = (each for each in effects if isinstance(each, (Read, Write)) and each.source.is_local)
+    paths = [path for each in named for path in each.paths][:_MOST_FILES]
+    written = (text_of([text]) for each in effects if isinstance(each, Write) for text in each.inserts)
+    return list(filter(os.path.isfile, paths)), "\n".join(written)
+
+
+def _remember(event: Event, paths: list[str], written: str) -> None:
     try:
-        texts = [*tool_output.printed(event), _written(event)]
+        texts = [*tool_output.shown(event), written]
         if cells := tool_output.notebook_cells(event):
             texts += [*cells, files.read_text(event.path, MAX_FILE_BYTES) or ""]
         if seen := " ".join(sorted(_checksums("\n".join(texts)[:MAX_FILE_BYTES]))):

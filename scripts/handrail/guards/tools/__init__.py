@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from handrail.base.errors import HandrailError
 from handrail.base.outcome import Outcome
-from handrail.effects.effect import Effect, Run, Send, Statement, Unread
+from handrail.effects.effect import Run, Send, Unread
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Overwrite, PathEffect, Transfer, Write
 from handrail.effects.on_git import Commit, Push
@@ -13,7 +13,6 @@ from handrail.guards.tools import losses
 from handrail.guards.tools.inspection import Inspection
 from handrail.guards.tools.path_rules import PathJudge
 from handrail.guards.undo.before_call import PendingSnapshot
-from handrail.host import tool_input
 from handrail.host.payload import Event
 from handrail.policy.model import Policy
 
@@ -35,11 +34,10 @@ def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
             inspection = Inspection(event, policy, outcome, last_layer)
             snapshot.follow(trace := inspection.read())
             _judge(trace, inspection)
-    # A tool that is declared to write files or run code has been judged by that.
-    if tool_input.sends(event) and not any(map(_is_work, trace.effects)):
-        from handrail.host import undeclared_input
+    elif event.tool_kind in ("fetch", "web-search"):
+        from handrail.host import sent_input
 
-        _judge_leaks(Trace(undeclared_input.sent(event)), Inspection(event, policy, outcome))
+        _judge_leaks(Trace(sent_input.web_request(event)), Inspection(event, policy, outcome))
     if event.input_holds(_PLACEHOLDER_START):
         _inspect_placeholders(event, policy, outcome, trace)
     if _written_paths(trace):
@@ -60,10 +58,6 @@ def _judge(trace: Trace, inspection: Inspection) -> None:
     PathJudge(trace, inspection).judge()
     if any(isinstance(effect, (Send, Commit, Push, Write, Overwrite, Transfer)) for effect in trace.effects):
         _judge_leaks(trace, inspection)
-
-
-def _is_work(effect: Effect) -> bool:
-    return isinstance(effect, (Write, Overwrite, Statement)) or effect.source.caller is not None
 
 
 def _judge_leaks(trace: Trace, inspection: Inspection) -> None:
@@ -87,7 +81,7 @@ def _inspect_placeholders(event: Event, policy: Policy, outcome: Outcome, trace:
         write_back.inspect_command(event, policy, outcome, trace, _written_paths(trace))
         placeholder_uses.judge_command(event, policy, outcome, trace)
     elif event.is_mcp or event.tool_kind == "fetch":
-        write_back.inspect_mcp_tool(event, policy, outcome)
+        write_back.inspect_mcp_tool(event, policy, outcome, trace)
         placeholder_uses.judge_command(event, policy, outcome, trace)
     else:
         write_back.inspect_file_tool(event, policy, outcome)

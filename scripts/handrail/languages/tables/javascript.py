@@ -38,7 +38,8 @@ TABLE = Table(
         "change_directory": "process.chdir Deno.chdir",
         "close": "fs.closeSync .close",
         "connect": "better-sqlite3 sqlite3.Database sqlite.DatabaseSync",
-        "download": "fetch axios.get",
+        "download": "fetch axios.get axios.post",
+        "serialize": "JSON.stringify",
         "same": "String util.promisify url.fileURLToPath path.normalize fs.realpathSync Bun.file .toString "
         ".trim",
         "join": "path.join",

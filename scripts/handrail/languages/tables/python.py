@@ -39,7 +39,9 @@ TABLE = Table(
         "duckdb.sql duckdb.execute duckdb.query",
         "every_row": "<rows>.all",
         "aws_session": "boto3.Session boto3.session.Session",
-        "download": "urllib.request.urlopen urllib.urlopen urllib2.urlopen requests.get httpx.get",
+        "download": "urllib.request.urlopen urllib.urlopen urllib2.urlopen requests.get httpx.get "
+        "requests.post httpx.post",
+        "serialize": "json.dumps",
         "same": "str list tuple sorted set reversed compile os.fspath os.path.abspath os.path.realpath "
         "os.path.normpath os.path.expandvars sqlalchemy.text textwrap.dedent urllib.request.Request "
         ".resolve .absolute .as_posix .encode .decode .strip",

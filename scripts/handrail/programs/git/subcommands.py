@@ -33,6 +33,7 @@ _SUBCOMMANDS: dict[str, Callable[[Call, list[str]], Iterator[Effect]]] = {
     "rm": work.remove,
     "mv": work.move,
     "checkout-index": work.checkout_index,
+    "update-index": work.update_index,
     "read-tree": work.read_tree,
     "submodule": work.submodule,
     "reset": branches.reset,

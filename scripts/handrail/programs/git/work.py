@@ -18,6 +18,7 @@ from handrail.effects.on_git import (
     RemoveTracked,
     Stage,
     Stash,
+    Unskip,
     Unstage,
     Untrack,
 )
@@ -45,6 +46,8 @@ def discard_everything(call: Call, revision: str) -> Iterator[Effect]:
 
 def discard_paths(discard: Discard, call: Call, revision: str) -> Iterator[Effect]:
     """From the index, if there is no revision."""
+    if call.has("--ignore-skip-worktree-bits"):
+        yield Unskip(call, discard.names)
     yield discard
     yield from _discard_in_submodules(call, discard.names)
     if revision:
@@ -167,6 +170,11 @@ def move(call: Call, operands: list[str]) -> Iterator[Effect]:
     for source in sources:
         to = os.path.join(target, os.path.basename(source.rstrip("/"))) if is_folder else target
         yield Move(call, [source], to, replaces=call.has(*FORCE))
+
+
+def update_index(call: Call, operands: list[str]) -> Iterator[Effect]:
+    if call.has("--no-skip-worktree"):
+        yield Unskip(call, operands or EVERYTHING)
 
 
 def checkout_index(call: Call, operands: list[str]) -> Iterator[Effect]:

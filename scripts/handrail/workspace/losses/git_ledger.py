@@ -107,6 +107,10 @@ class GitLedger:
             is_in_head = self._git.try_to_ask(self.root, "ls-tree", "--name-only", "HEAD", "--", relative)
             entry.work = "edit" if is_in_head else "untracked"
 
+    def _unskip(self, effect: on_git.Unskip) -> None:
+        for entry, _ in self._affected(effect, ["skipped"]):
+            entry.work = "edit"
+
     def _commit(self, effect: on_git.Commit) -> None:
         commit = f"commit {self._effects_taken}"
         self.refs.commit(commit)
@@ -243,6 +247,7 @@ class GitLedger:
 _TAKERS: dict[type[GitEffect], Callable[[GitLedger, Any], Dropped | None]] = {
     on_git.Stage: GitLedger._stage,
     on_git.Unstage: GitLedger._unstage,
+    on_git.Unskip: GitLedger._unskip,
     on_git.Commit: GitLedger._commit,
     on_git.Stash: GitLedger._stash,
     on_git.ExportPatch: GitLedger._export,

@@ -71,6 +71,15 @@ def _http_delete(call: Invocation) -> None:
     call.script.process.act_like(["curl", "-X", "DELETE", plain(call.text(0, "url"))], call.script.cwd)
 
 
+def _request(call: Invocation) -> Value:
+    """A GraphQL query is in the body, by whichever name the library takes that."""
+    bodies = [each for each in (*call.values, *call.options.values()) if isinstance(each, Record)]
+    for query in (as_text(value) for body in bodies for name, value in body.entries if name == "query"):
+        argv = ["curl", plain(call.text(0, "url")), "--data", plain(query)]
+        call.script.process.act_like(argv, call.script.cwd)
+    return DOWNLOAD
+
+
 def _aws_client(call: Invocation) -> Value:
     endpoint = as_text(call.option("endpoint_url"))
     return Client(("aws", f"--endpoint-url={endpoint}", call.text(0, "service_name")))
@@ -99,7 +108,8 @@ MODELS: Models = {
     # With arguments, `drop` is a method of data frames and lists.
     "drop_if_bare": lambda call: _to_mongo(call, "drop()", _DROP_TABLE, when=len(call.values) == 1),
     "flush_keys": lambda call: _send(call, "FLUSHDB", "redis"),
-    "download": lambda call: DOWNLOAD,
+    "download": _request,
+    "serialize": lambda call: next((each for each in call.values[:1] if isinstance(each, Record)), UNKNOWN),
     "http_delete": _http_delete,
     "route": _route,
     "aws_session": lambda call: Reference("boto3"),
