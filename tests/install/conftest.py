@@ -1,9 +1,10 @@
+import shutil
 import socket
 
 import pytest
 
 from support.installation import Programs, bare_python
-from support.plugin import Plugin
+from support.plugin import Plugin, data_folder
 
 
 @pytest.fixture
@@ -26,6 +27,13 @@ def new_session(home, project, programs, tmp_path_factory):
         return plugin
 
     return make
+
+
+@pytest.fixture
+def compiled(home, shared_set_up):
+    """Bytecode in the data folder, which spares each set-up most of its time."""
+    drafts = shutil.ignore_patterns("*.pyc.*")
+    shutil.copytree(data_folder(shared_set_up) / "bytecode", data_folder(home) / "bytecode", ignore=drafts)
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ import pytest
 
 from support.installation import is_fully_working
 
+pytestmark = pytest.mark.usefixtures("compiled")
+
 
 @pytest.fixture
 def session(new_session):

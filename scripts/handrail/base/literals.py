@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import cache
 from typing import Any
 
 if sys.version_info >= (3, 11):
@@ -11,6 +12,7 @@ else:
     import sre_parse as _parser
 
 
+@cache
 def required_literals(regex: str) -> list[str]:
     """Lower-case strings of which every match holds at least one. Empty if nothing is certain."""
     return _required(_parser.parse(regex))
