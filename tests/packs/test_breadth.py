@@ -9,19 +9,13 @@ CASES = tomli.loads(Path(__file__).with_name("breadth.toml").read_text(encoding=
 
 
 @pytest.mark.parametrize("pack", CASES)
-def test_a_loss_is_stopped_by_its_own_pack(pack, dirty):
-    missed = [
-        command
-        for command in CASES[pack]["stop"].splitlines()
-        if not any(rule.startswith(f"{pack}/") for rule in dirty.rules(command))
-    ]
-    assert missed == []
-
-
-@pytest.mark.parametrize("pack", CASES)
-def test_routine_work_passes(pack, dirty):
-    commands = CASES[pack]["pass"].splitlines()
-    assert {command: dirty.rules(command) for command in commands if dirty.verdict(command) != "pass"} == {}
+def test_each_command_is_stopped_by_its_own_rules_or_passes(pack, dirty):
+    expected = {
+        command: set(label.split()) - {"pass"}
+        for label, commands in CASES[pack].items()
+        for command in commands.splitlines()
+    }
+    assert {command: dirty.rules(command) for command in expected} == expected
 
 
 @pytest.mark.parametrize(
