@@ -259,7 +259,7 @@ def growth(plugin: Plugin, source: str) -> Iterator[str]:
 
 
 def redaction(project: Path, source: str) -> Iterator[str]:
-    redactor = Redactor(policy.load(str(project)).secret_table(), str(project), "benchmark")
+    redactor = policy.load(str(project)).redactor("benchmark")
     megabytes = len(source.encode()) / 1e6
     taken = min(seconds(partial(redactor.find, source)) for _ in range(3))
     found = len(redactor.find(source)) / megabytes

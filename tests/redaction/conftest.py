@@ -4,6 +4,7 @@ import pytest
 
 from handrail.redaction import table
 from handrail.redaction.redactor import Redactor
+from support.secrets import built_in_names
 from support.secrets import built_in_rules
 
 
@@ -23,4 +24,4 @@ def bare_environment(tmp_path, monkeypatch):
 
 @pytest.fixture
 def redactor(built_in_table, tmp_path):
-    return Redactor(built_in_table, str(tmp_path), "session")
+    return Redactor(built_in_table, built_in_names(), str(tmp_path), "session")

@@ -9,6 +9,7 @@ import pytest
 from handrail.base import projects
 from handrail.redaction.known import env_files
 from handrail.redaction.redactor import Redactor
+from support.secrets import built_in_names
 from support.environment import git
 from support.secrets import make, password
 
@@ -133,7 +134,7 @@ def test_a_worktree_and_an_added_folder_give_values(built_in_table, tmp_path):
     for folder, value in zip((main, added), values):
         (folder / ".env").write_text(f"DB_PASSWORD={value}\n")
     projects.added_folders("session").add(str(added))
-    matches = Redactor(built_in_table, str(worktree), "session").find(" ".join(values))
+    matches = Redactor(built_in_table, built_in_names(), str(worktree), "session").find(" ".join(values))
     assert [match.variable for match in matches] == [f"DB_PASSWORD in {each}/.env" for each in (main, added)]
 
 
@@ -201,9 +202,9 @@ def test_a_new_file_is_found_after_the_listings_were_cached(built_in_table, tmp_
     (project / "a/b").mkdir(parents=True)
     for folder in (project, project / "a", project / "a/b"):
         os.utime(folder, (0, 0))
-    assert Redactor(built_in_table, str(project), "one").find(value) == []
+    assert Redactor(built_in_table, built_in_names(), str(project), "one").find(value) == []
     (project / "a/b/.env").write_text(f"DB_PASSWORD={value}\n")
-    assert Redactor(built_in_table, str(project), "one").find(value)
+    assert Redactor(built_in_table, built_in_names(), str(project), "one").find(value)
 
 
 def test_long_pieces_are_hidden_and_short_ones_are_not(redactor, monkeypatch):

@@ -1,6 +1,8 @@
 import pytest
 
 from handrail.redaction import leaks
+from handrail.redaction.known.files import is_real_env_file
+from support.secrets import built_in_names
 from support.secrets import github_token, key_lines, password, private_key
 
 
@@ -43,4 +45,4 @@ def test_dummies_pass_unless_they_are_known_values(redactor, tmp_path):
     ],
 )
 def test_a_template_is_no_env_file(path, is_env):
-    assert leaks.is_env_file(path) == is_env
+    assert is_real_env_file(path, built_in_names()) == is_env

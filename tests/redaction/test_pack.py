@@ -7,6 +7,7 @@ import pytest
 from handrail.redaction import detectors, table
 from handrail.redaction.redactor import Redactor
 from handrail.redaction.token_templates import expand
+from support.secrets import built_in_names
 from support.secrets import built_in_rules, make
 
 RULES = {rule.id: rule for rule in built_in_rules() if not table.is_evidence(rule)}
@@ -24,7 +25,7 @@ VIEWS = [
 @pytest.mark.parametrize("name", RULES)
 def test_a_rule_agrees_with_its_examples(name, tmp_path):
     rule = RULES[name]
-    redactor = Redactor(table.build([rule])[0], str(tmp_path), "session")
+    redactor = Redactor(table.build([rule])[0], built_in_names(), str(tmp_path), "session")
     assert rule.no_match
     assert rule.match or rule.finder in ("known-value", "learned-value")
     assert [text for text in rule.match if not redactor.find(expand(text))] == []

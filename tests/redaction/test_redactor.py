@@ -12,6 +12,7 @@ from handrail.base.errors import HandrailError
 from handrail.base.patterns import SlowPatternError
 from handrail.redaction import detectors, placeholder, table
 from handrail.redaction.redactor import MAX_CHARACTERS, Redactor
+from support.secrets import built_in_names
 from support.secrets import built_in_rules, github_token, key_lines, make, password, private_key, secret_rule
 
 FRAGMENTS = [
@@ -42,7 +43,7 @@ FRAGMENTS = [
 def with_rules(*rules):
     own = [secret_rule(f"user/rule-{n}", 2, rule) for n, rule in enumerate(rules)]
     built_in = [rule for rule in built_in_rules() if not rule.detector]
-    return Redactor(table.build(built_in + own)[0], "/nonexistent", "session")
+    return Redactor(table.build(built_in + own)[0], built_in_names(), "/nonexistent", "session")
 
 
 @settings(
@@ -60,7 +61,7 @@ def test_any_text_keeps_its_lines_and_is_redacted_once(redactor, text):
 
 def test_a_placeholder_is_stable_within_one_session(built_in_table):
     token = github_token()
-    first, again, other = (Redactor(built_in_table, "/nonexistent", name).mask(token) for name in "aab")
+    first, again, other = (Redactor(built_in_table, built_in_names(), "/nonexistent", name).mask(token) for name in "aab")
     assert first == again != other
     assert first.startswith("[REDACTED:github-token:")
     assert placeholder.find(f"[REDACTED:kind:hash] {first} [REDACTED]") == [first]
@@ -70,7 +71,7 @@ def test_a_placeholder_is_stable_within_one_session(built_in_table):
 def test_an_unwritable_state_folder(built_in_table, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", "/dev/null")
     token = github_token()
-    [hidden] = {Redactor(built_in_table, "/nonexistent", "a").mask(token) for _ in range(2)}
+    [hidden] = {Redactor(built_in_table, built_in_names(), "/nonexistent", "a").mask(token) for _ in range(2)}
     assert placeholder.find(hidden) == [hidden]
 
 
@@ -137,16 +138,17 @@ def test_without_detect_secrets_the_other_rules_hold(monkeypatch):
     monkeypatch.setitem(sys.modules, "detect_secrets", None)
     built, left_out = table.build(built_in_rules())
     assert left_out == [rule.id for rule in built_in_rules() if rule.detector]
-    assert Redactor(built, "/nonexistent", "session").find(github_token())
+    assert Redactor(built, built_in_names(), "/nonexistent", "session").find(github_token())
 
 
 def test_clean_code_imports_nothing_heavy(built_in_table):
     program = f"""
 import marshal, sys
 sys.path.insert(0, {str(Path(locations.PACKAGE).parent)!r})
+from handrail.base.rules import Names
 from handrail.redaction.redactor import Redactor
 text = "token = get_token(key=key, password=password)  # https://example.com/authentication_guide"
-Redactor(marshal.load(sys.stdin.buffer), "/nonexistent", "session").redact(text)
+Redactor(marshal.load(sys.stdin.buffer), Names({{}}), "/nonexistent", "session").redact(text)
 print(sorted({{"re", "hashlib", "typing"}} & set(sys.modules)))
 """
     command = [sys.executable, "-I", "-S", "-c", program]
@@ -156,14 +158,14 @@ print(sorted({{"re", "hashlib", "typing"}} & set(sys.modules)))
 def test_a_large_text_is_searched_differently_and_gives_the_same(built_in_table, tmp_path):
     known, learned = make("n{alnum:30}"), password()
     (tmp_path / ".env").write_text(f"ACME_TOKEN={known}\n")
-    earlier = Redactor(built_in_table, str(tmp_path), "session")
+    earlier = Redactor(built_in_table, built_in_names(), str(tmp_path), "session")
     earlier.find(f"password: {learned}")
     earlier.known.learned.save()
     phrases = make("mysql -p{alnum:16}\napp:{alnum:16}@tcp(db)/shop\nvault login {alnum:24}\n")
     text = f"{phrases}\\{known} {known[5:25]} {learned}\n"
 
     def spans(padding):
-        matches = Redactor(built_in_table, str(tmp_path), "session").find(text + padding)
+        matches = Redactor(built_in_table, built_in_names(), str(tmp_path), "session").find(text + padding)
         return [(match.start, match.end, match.rule) for match in matches]
 
     assert len(spans("")) == 6

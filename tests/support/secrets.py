@@ -6,7 +6,7 @@ from pathlib import Path
 import tomli
 
 from handrail.base import locations
-from handrail.base.rules import SecretRule
+from handrail.base.rules import Names, SecretRule
 from handrail.redaction.token_templates import expand
 
 _dice = random.Random(4)
@@ -48,3 +48,8 @@ def built_in_rules():
         for path in sorted(Path(locations.PACKAGE, "packs").glob("secrets*.toml"))
         for name, rule in tomli.loads(path.read_text(encoding="utf-8"))["secret"].items()
     ]
+
+
+def built_in_names():
+    written = tomli.loads(Path(locations.PACKAGE, "packs/names.toml").read_text(encoding="utf-8"))["names"]
+    return Names({key.replace("-", "_"): value for key, value in written.items()})

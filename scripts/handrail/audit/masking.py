@@ -19,7 +19,7 @@ MAX_ITEMS = 200
 def mask_for(event: Event, policy: Policy) -> Mask:
     from handrail.redaction.redactor import Redactor
 
-    return cache(Redactor(policy.secret_table(), event.project, event.session).mask)
+    return cache(Redactor(policy.secret_table(), policy.names, event.project, event.session).mask)
 
 
 def masked(value: object, mask: Mask) -> Any:

@@ -67,6 +67,11 @@ def matches_any(patterns: Iterable[Pattern], text: str) -> bool:
     return any(matches(pattern, text) for pattern in patterns)
 
 
+def is_listed(globs: Iterable[str], name: str) -> bool:
+    """For a list in `[names]`."""
+    return matches_any(map(glob, globs), name)
+
+
 def _matches_pieces(pieces: list[str], text: str) -> bool:
     start, end = len(pieces[0]), len(text) - len(pieces[-1])
     if start > end or not text.startswith(pieces[0]) or not text.endswith(pieces[-1]):

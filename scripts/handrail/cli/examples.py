@@ -97,12 +97,13 @@ class _Runner:
 
     def _secret(self, rule: SecretRule, example: str) -> bool:
         alone, left_out = table.build([rule.replace(action="deny")])
+        redactor = Redactor(alone, self._policy.names, str(self._home), _SESSION)
         if table.is_evidence(rule):
             event = Event.of_command(example, str(self._home), _SESSION)
-            return bool(evidence.of(event, self._policy, Redactor(alone, str(self._home), _SESSION).hints))
+            return bool(evidence.of(event, self._policy, redactor.hints))
         if left_out:
             raise HandrailError("its detector is not available")
-        return bool(Redactor(alone, str(self._home), _SESSION).find(expand(example)))
+        return bool(redactor.find(expand(example)))
 
     def _task(self, rule: TaskRule, example: Any) -> bool:
         given = {"title": example} if isinstance(example, str) else example

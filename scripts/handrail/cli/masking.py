@@ -20,7 +20,7 @@ class Mask:
     """Remembers the secrets of `source`: in `PASSWORD=...; login $PASSWORD`, the call alone shows none."""
 
     def __init__(self, policy: Policy, source: str) -> None:
-        self._redactor = Redactor(policy.secret_table(), policy.project, "")
+        self._redactor = Redactor(policy.secret_table(), policy.names, policy.project, "")
         self._secrets: list[str] | None = None
         with suppress(HandrailError), Limit(SECONDS):
             found = {source[match.start : match.end] for match in self._redactor.find(source)}

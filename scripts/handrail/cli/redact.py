@@ -31,5 +31,6 @@ def redact(named_project: str | None) -> None:
     raw = sys.stdin.buffer.read(MAX_CHARACTERS + 1)
     if len(raw) > MAX_CHARACTERS:
         raise HandrailError(f"the input is larger than {MAX_CHARACTERS:,} bytes; split it")
-    hidden, _ = Redactor(loaded.secret_table(), loaded.start, "").redact(raw.decode(errors="surrogateescape"))
+    redactor = Redactor(loaded.secret_table(), loaded.names, loaded.start, "")
+    hidden, _ = redactor.redact(raw.decode(errors="surrogateescape"))
     click.echo(hidden.encode(errors="surrogateescape"), nl=False)

@@ -126,7 +126,7 @@ class Policy:
         from handrail.redaction.redactor import Redactor
 
         if session not in self._redactors:
-            self._redactors = {session: Redactor(self.secret_table(), self.project, session)}
+            self._redactors = {session: Redactor(self.secret_table(), self.names, self.project, session)}
         return self._redactors[session]
 
     @property

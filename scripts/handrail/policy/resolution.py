@@ -75,7 +75,7 @@ class Resolution:
         """A problem quotes names from the file, and is shown, cached and logged."""
         if problems:
             rules = [rule for rule in self.layers.in_force() if isinstance(rule, SecretRule)]
-            mask = Redactor(table.build(rules)[0], self.project, "").mask
+            mask = Redactor(table.build(rules)[0], self.layers.names, self.project, "").mask
             self.problems += [replace(p, key=mask(p.key), message=mask(p.message)) for p in problems]
 
 

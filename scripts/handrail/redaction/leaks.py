@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
+from handrail.base import patterns
 from handrail.redaction import names, values
-from handrail.redaction.known.files import TEMPLATES, is_template
+from handrail.redaction.known.files import is_real_env_file
 from handrail.redaction.matches import Match
 from handrail.redaction.redactor import Redactor
 
 DUMMY_WORDS = names.vocabulary("bogus dummy example fake invalid mock revoked sample")
 NOT_REAL = DUMMY_WORDS | names.vocabulary("ci demo dev development insecure local not test testing")
-TEST_FOLDERS = names.vocabulary("test tests testdata fixtures __fixtures__ __tests__ spec")
 LONGEST_NAME = 60
 
 
@@ -25,16 +25,11 @@ class Leak:
         self.start, self.end = match.start, match.end
 
 
-def is_env_file(path: str) -> bool:
-    """The proper place for a secret. A template is none."""
-    return _has_env_name(path) and not is_template(path)
-
-
 def find(redactor: Redactor, text: str, path: str = "") -> list[Leak]:
     """Those of high confidence; in an env file, every secret. `path` is the text's file, if it has one."""
     folders = path.removeprefix(redactor.known.project).split("/")[:-1]
-    is_test = not TEST_FOLDERS.isdisjoint(folders)
-    every_secret = is_env_file(path) and not is_test
+    is_test = any(patterns.is_listed(redactor.known.lists.test_folders, name) for name in folders)
+    every_secret = is_real_env_file(path, redactor.known.lists) and not is_test
     certain = (each for each in redactor.find(text) if each.hides and (each.high or every_secret))
     return numbered(text, [each for each in certain if not _is_dummy(text, each, is_test)])
 
@@ -45,14 +40,6 @@ def numbered(text: str, matches: list[Match]) -> list[Leak]:
         line, counted = line + text.count("\n", counted, match.start), match.start
         found.append(Leak(match, line))
     return found
-
-
-def _has_env_name(path: str) -> bool:
-    name = os.path.basename(path)
-    stem, _, ending = name.rpartition(".")
-    if ending in TEMPLATES:
-        name = stem
-    return name.startswith((".env", ".dev.vars")) or name.endswith(".env") or (name == "env" and bool(stem))
 
 
 def _describes_itself(value: str) -> bool:

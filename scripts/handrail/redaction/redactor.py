@@ -14,16 +14,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from handrail.base.rules import Names
     from handrail.redaction.triggered import Skip, Table
 
     Redacted = tuple[str, list[Match]]
 
 
 class Redactor:
-    def __init__(self, table: Table, project: str, session: str) -> None:
+    def __init__(self, table: Table, names: Names, project: str, session: str) -> None:
         self._table = table
         self.hints = table[-2]
-        self.known = KnownValues(project, session, table[-1])
+        self.known = KnownValues(project, session, table[-1], names)
         self._session = session
         self._key = b""
 

@@ -63,7 +63,7 @@ class CallEnd:
 
     def _file_changes(self, now: Snapshot) -> list[FileChange]:
         comparison, changes = (
-            losses.Comparison(self._transaction.store, self._call),
+            losses.Comparison(self._transaction, self._call),
             losses.changes(self._before, now),
         )
         for change in changes:
@@ -113,7 +113,7 @@ class CallEnd:
         transaction, blobs = self._transaction, self._transaction.store.blobs
         now = transaction.look(now, before.scan_for(transaction, self._call))
         committed = history.committed if history else set()
-        elsewhere = Elsewhere(blobs, self._before, now, self._call.destinations, committed)
+        elsewhere = Elsewhere(self._transaction, self._before, now, self._call.destinations, committed)
         missing = elsewhere.missing(losses.not_generated(suspects, transaction.settings))
         for change in self._not_set_aside(missing, now):
             content = blobs.read(change.before.digest)
@@ -128,7 +128,7 @@ class CallEnd:
 
         authorship, session = self._authorship, self._call.session
         own = [path for path, each in now.files.items() if authorship.is_own(each.digest, session)]
-        aside = SetAside(self._transaction.store.blobs, now.files)
+        aside = SetAside(self._transaction, now.files)
         users = [change for change in missing if not authorship.is_own(change.before.digest, session)]
         authorship.hand_over(aside.holders(users, own))
         return [change for change in missing if not aside.archives_with(change)]

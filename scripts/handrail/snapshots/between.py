@@ -28,12 +28,12 @@ def record(
     unfinished: tuple[str, str, str] | None,
 ) -> Record | None:
     """Returns the record if a background command may have caused a loss."""
-    comparison, history = losses.Comparison(transaction.store, ToolCall()), History(transaction, last, now)
+    comparison, history = losses.Comparison(transaction, ToolCall()), History(transaction, last, now)
     for change in changes:
         change.what = comparison.what_happened(change.path, change.before, change.after)
     suspects = [change for change in changes if losses.is_worth_telling(change, transaction.settings.names)]
     suspects = suspects and losses.not_generated(suspects, transaction.settings)
-    for change in Elsewhere(transaction.store.blobs, last, now, (), history.committed).missing(suspects):
+    for change in Elsewhere(transaction, last, now, (), history.committed).missing(suspects):
         # Whoever edits a file by hand may well replace most of it.
         change.is_loss = change.what != "replaced" or bool(unfinished or transaction.state.background)
     for change in changes:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from handrail.snapshots.blobs import Blobs
     from handrail.snapshots.records import FileChange
     from handrail.snapshots.snapshot import Snapshot, Version
+    from handrail.snapshots.transaction import Transaction
 
-_WRAPPINGS = (".gz", ".bz2", ".xz", ".zst", ".lz4", ".lzma", ".lz", ".br", ".Z", ".gpg", ".age", ".enc")
 _ARCHIVES = (".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz", ".zip")
 _MAX_FILES = 5000
 _MAX_LOOKUPS = 500  # in stashes and other branches
@@ -32,9 +32,10 @@ class Elsewhere:
     """`committed` has the ids of the files in new commits and stashes."""
 
     def __init__(
-        self, blobs: Blobs, before: Snapshot, now: Snapshot, destinations: Sequence[str], committed: set[str]
+        self, transaction: Transaction, before: Snapshot, now: Snapshot, destinations: Sequence[str], committed: set[str]
     ) -> None:
-        self._blobs = blobs
+        self._blobs = transaction.store.blobs
+        self._wrappings = tuple(transaction.settings.names.lists.wrapped_endings)
         self._before = before
         self._now = now
         self._committed = committed
@@ -85,8 +86,8 @@ class Elsewhere:
 
     def _not_packed(self, changes: list[FileChange]) -> list[FileChange]:
         wrapped = {os.path.basename(path) for path, status in self._arrived.items() if status.st_size}
-        wrapped = {name + ending for name in wrapped for ending in _WRAPPINGS} | {
-            os.path.splitext(name)[0] for name in wrapped if name.endswith(_WRAPPINGS)
+        wrapped = {name + ending for name in wrapped for ending in self._wrappings} | {
+            os.path.splitext(name)[0] for name in wrapped if name.endswith(self._wrappings)
         }
         members = {member for path in self._arrived if path.endswith(_ARCHIVES) for member in _members(path)}
         return [
@@ -114,10 +115,11 @@ class Elsewhere:
 class SetAside:
     """Where, among some files, content may have been put before it was destroyed."""
 
-    def __init__(self, blobs: Blobs, files: dict[str, Version]) -> None:
-        self._blobs = blobs
+    def __init__(self, transaction: Transaction, files: dict[str, Version]) -> None:
+        self._blobs = transaction.store.blobs
+        self._wrappings = tuple(transaction.settings.names.lists.wrapped_endings)
         self._files = files
-        self._packed = [path for path in files if files[path].size and path.endswith(_ARCHIVES + _WRAPPINGS)]
+        self._packed = [path for path in files if files[path].size and path.endswith(_ARCHIVES + self._wrappings)]
         self._members: dict[str, set[tuple[str, int]]] = {}
 
     def archives_with(self, change: FileChange) -> list[str]:

@@ -6,6 +6,7 @@ import os
 import stat
 
 from handrail.base.locations import is_within
+from handrail.base.patterns import is_listed
 from handrail.snapshots import checkouts, commits
 from handrail.snapshots.records import FileChange
 from handrail.snapshots.scope import top_of
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from handrail.snapshots.inputs import ToolCall, UndoSettings
     from handrail.snapshots.records import What
     from handrail.snapshots.snapshot import Snapshot, Version
-    from handrail.snapshots.store import Store
+    from handrail.snapshots.transaction import Transaction
     from handrail.workspace.names import FileNames
 
     Words = dict[bytes, int]
@@ -86,8 +87,9 @@ def _has_lost_its_values(old: bytes, new: bytes) -> bool:
 
 
 class Comparison:
-    def __init__(self, store: Store, call: ToolCall) -> None:
-        self._store = store
+    def __init__(self, transaction: Transaction, call: ToolCall) -> None:
+        self._store = transaction.store
+        self._env_files = transaction.settings.names.lists.env_files
         self._method = call.method
         self._named = set(call.paths)
 
@@ -116,8 +118,7 @@ class Comparison:
     def _compare_text(self, path: str, base: str, old: bytes, new: bytes) -> What:
         if new.startswith(old) or is_program(old):
             return "edited"
-        name = os.path.basename(path)
-        if not base and (name.startswith(".env") or name.endswith(".env")) and _has_lost_its_values(old, new):
+        if not base and is_listed(self._env_files, os.path.basename(path)) and _has_lost_its_values(old, new):
             return "replaced"
         had, has = words(old), words(new)
         if not (gone := without(had, has)):

@@ -18,9 +18,11 @@ EXECUTABLE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 class FileNames:
     def __init__(self, lists: Names) -> None:
+        self.lists = lists
         self.is_cache = _matcher(lists.cache_folders)
         self.is_output_folder = _matcher([*lists.cache_folders, *lists.output_folders])
         self.is_data_folder = _matcher(lists.data_folders)
+        self.is_lock_file = _matcher(lists.lock_files)
         self._is_listed_output = _matcher(lists.output_files)
         self._is_listed_data = _matcher(lists.data_files)
 

@@ -14,7 +14,6 @@ from handrail.effects.on_files import ChangeMode, Copy, Delete, Link, Overwrite,
 from handrail.effects.on_git import Discard, GitEffect
 from handrail.workspace.listings import Listings
 from handrail.workspace.pathspecs import Pathspecs
-from handrail.workspace.zones import classify_by_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,7 +102,8 @@ class PathResolver:
     def zone(self, resolved: ResolvedPath) -> Zone:
         if not resolved.path:
             return "outside"
-        classify = self.workspace.zones.classify if resolved.is_here else classify_by_name
+        zones = self.workspace.zones
+        classify = zones.classify if resolved.is_here else zones.classify_by_name
         # /tmp is the system's, while whatever is in it is not.
         if not resolved.is_exact and classify(os.path.join(resolved.path, "any")) == "disposable":
             return "disposable"

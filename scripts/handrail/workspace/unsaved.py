@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from handrail.base import patterns
 from handrail.base.locations import folders_above, is_within
 from handrail.base.repositories import repository_root
 from handrail.base.spelling import on_disk
@@ -28,16 +29,13 @@ _MAX_PARTIAL_STATUSES = 3
 _VITAL_IN_GIT = frozenset(
     "objects refs packed-refs HEAD logs index config modules worktrees lfs reftable".split()
 )
-_OTHER_HISTORIES = frozenset((".jj", ".hg", ".sl"))
-_LOCK_FILES = (".lock", "-lock.json", "-lock.yaml", "/go.sum")  # A tool can write these again.
-_LEFTOVERS = (".log", ".tmp", ".pid", ".lock", ".sock", ".pyc", ".swp")
 
 
 class Workspace:
     """The disk and git, as one event finds them."""
 
     def __init__(self, project: str, cwd: str, names: Names) -> None:
-        self.zones = Zones(project, cwd)
+        self.zones = Zones(project, cwd, names)
         self.names = FileNames(names)
         self.git = Git()
         self._generated = Generated(names)
@@ -84,7 +82,7 @@ class Workspace:
             is_vital = not inside or (inside[0] in _VITAL_IN_GIT and not path.endswith(".lock"))
             if is_vital and self._has_own_history(root):
                 yield path, "repository"
-        elif not _OTHER_HISTORIES.isdisjoint(parts):
+        elif not set(self.names.lists.history_folders).isdisjoint(parts):
             if not path.endswith("lock"):
                 yield path, "repository"
         elif root := repository_root(path):
@@ -138,12 +136,12 @@ class Workspace:
 
     def _weigh(self, root: str, path: str, work: Work) -> Unsaved:
         folders = path[len(root) :].lstrip("/").split("/")[:-1]
-        if work in ("ignored", "untracked") and (history := _other_history(root, path)):
+        if work in ("ignored", "untracked") and (history := self._other_history(root, path)):
             yield history, "repository"
         elif work == "ignored":
             yield from self._ignored(root, path)
         elif work != "untracked":
-            if not path.endswith(_LOCK_FILES):
+            if not self.names.is_lock_file(os.path.basename(path)):
                 yield path, work
         elif self._is_in_output_folder(root, folders) or _is_in_environment(root, path):
             return
@@ -151,6 +149,11 @@ class Workspace:
             yield from self._repository(path, path)
         elif self._is_no_output(path) and not holds_nothing_written(path):
             yield path, work
+
+    def _other_history(self, root: str, path: str) -> str:
+        """The folder of Jujutsu, Mercurial or the like that holds the path, or ""."""
+        folders, listed = (path, *folders_above(path, root)), self.names.lists.history_folders
+        return next((folder for folder in folders if os.path.basename(folder) in listed), "")
 
     def _is_no_output(self, path: str) -> bool:
         return not self.names.is_output_file(os.path.basename(path))
@@ -210,8 +213,8 @@ class Workspace:
         if any(map(self.names.is_cache, own_part)) or own_part[-1] == ".DS_Store":
             return False
         if not os.path.isdir(path) or os.path.islink(path):
-            is_leftover = path.endswith(_LEFTOVERS) and is_within(path, self.zones.home)
-            return not is_leftover and not holds_nothing_written(path)
+            is_leftover = patterns.is_listed(self.names.lists.leftover_files, own_part[-1])
+            return not (is_leftover and is_within(path, self.zones.home)) and not holds_nothing_written(path)
         if self.names.is_output_folder(own_part[-1]) and (root := repository_root(path)):
             return self.git.tracks_anything_in(root, path)
         return not os.access(path, os.R_OK) or bool(os.listdir(path))
@@ -225,12 +228,6 @@ class Workspace:
         if not tracked or "\x00160000 " in "\0" + tracked:  # a submodule
             return False
         return all(self.names.is_cache(os.path.basename(each)) for each in self._status_below(root, path))
-
-
-def _other_history(root: str, path: str) -> str:
-    """The folder of Jujutsu, Mercurial or Sapling that holds the path, or ""."""
-    folders = (path, *folders_above(path, root))
-    return next((folder for folder in folders if os.path.basename(folder) in _OTHER_HISTORIES), "")
 
 
 def _is_in_environment(root: str, path: str) -> bool:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from handrail.base.deadline import Limit
 from handrail.base.errors import HandrailError
-from handrail.base.rules import EventRule
+from handrail.base.rules import EventRule, Names
 from handrail.guards.events import checkout, run_folders
 from handrail.host.events import FIELD_REFERENCE
 from handrail.host.payload import Event
@@ -26,7 +26,6 @@ from handrail.policy.sources import BUILT_IN, PROJECT
 HURRIED_SECONDS = 0.6
 KEPT_BYTES = 64 << 10
 SHOWN_CHARACTERS = 3000
-PROJECT_BINS = ("node_modules/.bin", ".venv/bin")
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 _POLL_SECONDS = 0.05
 _LARGEST_PIPE = 1 << 20
@@ -51,8 +50,9 @@ class Result(NamedTuple):
 
 
 class Programs:
-    def __init__(self, event: Event) -> None:
+    def __init__(self, event: Event, names: Names) -> None:
         self._event = event
+        self._names = names
         self._end = time.monotonic() + (float("inf") if event.kind.can_wait else HURRIED_SECONDS)
         # The host ends a hook with a signal, which would not reach the program's own process group.
         for number in _ENDING_SIGNALS:
@@ -68,7 +68,7 @@ class Programs:
                 return None
             status, output = self._execute(argv, self._environment(rule, folder), seconds)
         except FileNotFoundError:
-            where = "" if "/" in program else f" in {' or '.join([*_project_bins(rule), 'PATH'])}"
+            where = "" if "/" in program else f" in {' or '.join([*self._project_bins(rule), 'PATH'])}"
             return Result(f"`{program}`, or its interpreter, was not found{where}.", has_started=False)
         except (OSError, ValueError, HandrailError) as error:
             cause = getattr(error, "strerror", error)
@@ -78,11 +78,15 @@ class Programs:
         ending = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"
         return Result(f"`{program}` {ending}." if status else "", output)
 
+    def _project_bins(self, rule: EventRule) -> Sequence[str]:
+        """A repository must not put a program of its own in place of the site's or the user's."""
+        return self._names.program_folders if rule.layer in (BUILT_IN, PROJECT) else ()
+
     def _environment(self, rule: EventRule, folder: str) -> dict[str, str]:
         # A new worktree has no packages of its own.
         roots = dict.fromkeys([folder, checkout.folder(self._event), self._event.start, self._event.project])
         bins = filter(
-            os.path.isdir, (os.path.join(root, name) for root in roots for name in _project_bins(rule))
+            os.path.isdir, (os.path.join(root, name) for root in roots for name in self._project_bins(rule))
         )
         return {**os.environ, "PATH": os.pathsep.join([*bins, *os.get_exec_path()]), "PWD": folder}
 
@@ -113,11 +117,6 @@ class Programs:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-
-
-def _project_bins(rule: EventRule) -> tuple[str, ...]:
-    """A repository must not put a program of its own in place of the site's or the user's."""
-    return PROJECT_BINS if rule.layer in (BUILT_IN, PROJECT) else ()
 
 
 def _arguments(written: Sequence[str], event: Event) -> list[str] | None:

@@ -103,7 +103,7 @@ class EventRules:
         from handrail.guards.events import checkout, run_folders
         from handrail.guards.events.event_programs import Programs
 
-        self._programs = self._programs or Programs(self._event)
+        self._programs = self._programs or Programs(self._event, self._policy.names)
         has_failed = False
         for folder in run_folders.find(rule, self._event, self._policy.names):
             result = self._programs.run(rule, folder)

@@ -50,12 +50,11 @@ def _is_marked(folder: str, marker: str) -> bool:
 def _outermost_fits(rule: EventRule, event: Event, top: str, folders: list[str], names: Names) -> list[str]:
     """At or above each of the folders. An outer folder's program is taken to cover what is inside it."""
     skipped = [*names.cache_folders, *names.output_folders, *names.sample_folders, ".*"]
-    globs = list(map(patterns.glob, skipped))
     fits: dict[str, bool] = {}
     for folder in folders:
         candidate = top
         for name in folder[len(top) :].split("/")[1:]:
-            if patterns.matches_any(globs, name):
+            if patterns.is_listed(skipped, name):
                 break
             candidate = os.path.join(candidate, name)
             if candidate not in fits:
@@ -87,9 +86,9 @@ def _files(top: str, names: Names) -> Iterator[str]:
     except git.GitUnavailableError:
         listed = None
     if listed is None:
-        caches = list(map(patterns.glob, [*names.cache_folders, ".git"]))
+        caches = [*names.cache_folders, ".git"]
         for folder, inner, filenames in os.walk(top):
-            inner[:] = [name for name in inner if not patterns.matches_any(caches, name)]
+            inner[:] = [name for name in inner if not patterns.is_listed(caches, name)]
             yield from (os.path.join(folder, name) for name in filenames)
         return
     for name in filter(None, os.fsdecode(listed).split("\0")):

@@ -68,7 +68,7 @@ def _follow_call(event: Event, policy: Policy, outcome: Outcome) -> None:
         paths = [path for path in paths if path not in known]
     paths = [path for path in paths if not reminders.is_spared(path)]
     for path in paths:
-        if outcome.rewritten is not None or _is_env_file(path):
+        if outcome.rewritten is not None or _is_env_file(path, policy):
             _advise(event, policy, outcome, path)
     if paths:
         outcome.writes.append(lambda: watches.update({path: _watch(path, event.tool) for path in paths}))
@@ -80,7 +80,7 @@ def _advise(event: Event, policy: Policy, outcome: Outcome, path: str) -> None:
     if written := [_digest(secret, event) for secret in secrets if event.input_holds(secret)]:
         outcome.writes.append(lambda: _written_secrets(event).add(*written, once=True))
     # The user is likely to put a real value into an env file that the model has begun.
-    if len(secrets) > len(written) or _is_env_file(path):
+    if len(secrets) > len(written) or _is_env_file(path, policy):
         outcome.context.append(_ADVICE.format(path))
 
 
@@ -152,11 +152,10 @@ def _text(path: str) -> str:
         return ""
 
 
-def _is_env_file(path: str) -> bool:
-    from handrail.redaction.known.files import is_template
+def _is_env_file(path: str, policy: Policy) -> bool:
+    from handrail.redaction.known.files import is_real_env_file
 
-    name = os.path.basename(path)
-    return (name.endswith(".env") or name.startswith(".env.")) and not is_template(path)
+    return is_real_env_file(path, policy.names)
 
 
 def _written_secrets(event: Event) -> Journal:

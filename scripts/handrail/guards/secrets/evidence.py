@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[Evidence]:
     """`path` is the file that the text is from, if it is known."""
     if path:
-        rules = _rules(policy, [rule_id for rule_id, globs, _ in hints if files.matches(globs, path)])
+        rules = _rules(policy, [rule_id for rule_id, globs, _ in hints if files.matches(globs, path, policy.names)])
         return [Evidence(rule, names.NOTHING, is_alone=True) for rule in rules]
     rules = _possible(policy, hints, event.command_words)
     if (key := event.command_key) and (noted := _in_scripts(event).read()):
@@ -42,7 +42,7 @@ def _in_scripts(event: Event) -> Journal:
 
 def _possible(policy: Policy, hints: list[Hint], words: set[str]) -> list[SecretRule]:
     names_alone = {word.rpartition("/")[2] for word in words}
-    by_file = [rule_id for rule_id, globs, _ in hints if files.any_matches(globs, words)]
+    by_file = [rule_id for rule_id, globs, _ in hints if files.any_matches(globs, words, policy.names)]
     by_call = [rule_id for rule_id, _, tests in hints if _may_match(tests, words | names_alone)]
     return _rules(policy, by_file) + [
         rule for rule in _rules(policy, by_call) if not rule.needs_name or _has_secret_name(words)

@@ -24,7 +24,7 @@ def inspect(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> Non
     globs = [glob for each in policy.secret_table()[-1].values() for glob in each]
     for effect in trace.effects:
         if isinstance(effect, (Write, Overwrite)) and effect.source.is_local:
-            for path in (each for each in effect.paths if secret_files.any_matches(globs, [each])):
+            for path in (each for each in effect.paths if secret_files.any_matches(globs, [each], policy.names)):
                 written = text_of([*effect.inserts] or effect.content or [])
                 _remember_own(event, policy, outcome, written)
                 if event.tool_kind == "write" or _replaces_with_typed_text(effect, path, written):

@@ -24,13 +24,13 @@ def in_command(event: Event, policy: Policy, rules: list[SecretRule]) -> list[Ev
         (rule, each, max(map(names.of_argument, each.words), default=names.NOTHING))
         for rule in rules
         for each in prints
-        if _is_printer(rule, each.source, event.command) or _shows_file(rule, each)
+        if _is_printer(rule, each.source, event.command) or _shows_file(rule, each, policy)
     ]
     related = {source for _, each, _ in found for source in (*each.source.lineage(), *each.searches)}
     is_alone = all(each.source in related or not each.adds_text for each in prints)
     evidence = {}
     for rule, each, rank in sorted(found, key=lambda entry: entry[2]):
-        if rank or not rule.needs_name or _shows_file(rule, each):
+        if rank or not rule.needs_name or _shows_file(rule, each, policy):
             evidence[rule.id] = Evidence(rule, rank, is_alone=is_alone)
     return list(evidence.values())
 
@@ -45,5 +45,5 @@ def _is_spelled_out(call: Source, command: str) -> bool:
     return is_known(call.output()) if call.in_script else call.output().strip() in command
 
 
-def _shows_file(rule: SecretRule, printed: Print) -> bool:
-    return files.any_matches(list(rule.files), printed.files)
+def _shows_file(rule: SecretRule, printed: Print, policy: Policy) -> bool:
+    return files.any_matches(list(rule.files), printed.files, policy.names)

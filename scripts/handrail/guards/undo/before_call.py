@@ -53,9 +53,7 @@ class PendingSnapshot:
     def _is_read_only(self) -> bool:
         """Only what the packs list. That no write was seen proves nothing."""
         if not self._event.shell:
-            return patterns.matches_any(
-                map(patterns.glob, self._policy.names.read_only_tools), self._event.tool
-            )
+            return patterns.is_listed(self._policy.names.read_only_tools, self._event.tool)
         return self._trace is not None and all(map(_only_reads, self._trace.effects))
 
 

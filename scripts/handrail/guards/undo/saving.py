@@ -26,7 +26,7 @@ def save(event: Event, policy: Policy, outcome: Outcome, trace: Trace | None, ch
     try:
         settings = settings_of(policy)
         with Transaction(store, settings) as transaction:
-            started = before.start(transaction, tool_call.describe(event, trace, outcome))
+            started = before.start(transaction, tool_call.describe(event, policy.names, trace, outcome))
             if outcome.verdict == "ask":
                 from handrail.guards.undo import waiver
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from handrail.base.outcome import Outcome
+    from handrail.base.rules import Names
     from handrail.effects.source import Source
     from handrail.effects.trace import Trace
     from handrail.host.payload import ToolKind
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 _METHODS: dict[ToolKind, Method] = {"edit": "edit", "write": "write"}
 
 
-def describe(event: Event, trace: Trace | None, outcome: Outcome) -> ToolCall:
+def describe(event: Event, names: Names, trace: Trace | None, outcome: Outcome) -> ToolCall:
     effects = [each for each in (trace.all(PathEffect) if trace else ()) if each.source.is_local]
     runs = [each.source for each in (trace.all(Run) if trace else ()) if each.source.is_local]
     losses = [loss for each in outcome.findings if isinstance(each, LossFinding) for loss in each.losses]
@@ -42,8 +43,8 @@ def describe(event: Event, trace: Trace | None, outcome: Outcome) -> ToolCall:
         event.session,
         _outline(event, runs),
         method=_METHODS.get(event.tool_kind, "command"),
-        paths=_worth_saving(named, event),
-        at_risk=_worth_saving(at_risk, event),
+        paths=_worth_saving(named, event, names),
+        at_risk=_worth_saving(at_risk, event, names),
         destinations=[
             each.destination for each in effects if isinstance(each, Transfer) and is_known(each.destination)
         ]
@@ -102,14 +103,14 @@ def _changed_by(effect: PathEffect) -> Iterator[str]:
             yield os.path.realpath(path)
 
 
-def _worth_saving(paths: Iterable[str], event: Event) -> list[str]:
+def _worth_saving(paths: Iterable[str], event: Event, names: Names) -> list[str]:
     """Not what lies in a temp folder, nor a device or a system folder."""
     unique = list(dict.fromkeys(paths))
     if all(path.startswith(event.project + "/") for path in unique):
         return unique
     from handrail.workspace.zones import Zones
 
-    zones = Zones(event.project, event.cwd)
+    zones = Zones(event.project, event.cwd, names)
     return [
         path
         for path in unique

@@ -7,70 +7,72 @@ import time
 from zlib import crc32
 
 from handrail.base import files, locations, patterns
-from handrail.redaction import names
+from handrail.redaction.names import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
+
+    from handrail.base.rules import Names
 
 MAX_FOLDERS = 300
 MAX_DEPTH = 5
 MAX_ENTRIES_BELOW_ROOT = 2000
 # A folder's time stamp is coarse, so a listing is not trusted while a change could still share it.
 SETTLED_NANOSECONDS = 2 * 10**9
-TEMPLATES = names.vocabulary("example examples sample template tmpl tpl dist defaults schema")
-SKIPPED_FOLDERS = names.vocabulary(
-    "node_modules vendor venv site-packages __pycache__ target dist examples test tests testdata fixtures"
-)
-
 # When the folder last changed, the names of its files that match, and those of its folders.
 Listing = tuple[int, list[str], list[str]]
 
 
-def is_template(path: str) -> bool:
-    return not TEMPLATES.isdisjoint(names.words(os.path.basename(path)))
+def is_template(path: str, names: Names) -> bool:
+    return not set(names.template_words).isdisjoint(words(os.path.basename(path)))
 
 
-def matches(globs: list[str], path: str) -> bool:
+def is_real_env_file(path: str, names: Names) -> bool:
+    return patterns.is_listed(names.env_files, os.path.basename(path)) and not is_template(path, names)
+
+
+def matches(globs: list[str], path: str, names: Names) -> bool:
     """Whether a glob matches the last names of the path, and the file is no template."""
     parts = path.split("/")
     for glob in globs:
         wanted = glob.split("/")
         tail = parts[-len(wanted) :]
         if len(tail) == len(wanted) and all(map(patterns.matches, map(patterns.glob, wanted), tail)):
-            return not is_template(path)
+            return not is_template(path, names)
     return False
 
 
-def any_matches(globs: list[str], paths: Collection[str]) -> bool:
+def any_matches(globs: list[str], paths: Collection[str], names: Names) -> bool:
     joined = " ".join(paths)
     possible = [glob for glob in globs if _plain_piece(glob) in joined]
-    return any(matches(possible, path) for path in paths)
+    return any(matches(possible, path, names) for path in paths)
 
 
-def is_searched(folder_name: str) -> bool:
-    return folder_name[0] != "." and folder_name not in SKIPPED_FOLDERS
+def is_searched(folder_name: str, names: Names) -> bool:
+    return folder_name[0] != "." and folder_name not in names.unsearched_folders
 
 
-def below(root: str, globs: list[str]) -> list[str]:
+def below(root: str, globs: list[str], names: Names) -> list[str]:
     """The files that match, those nearest to the root first."""
     cache = locations.cache(f"secret-files-v1-{crc32(os.fsencode(root)):08x}")
     stored = files.read_cache(cache)
-    earlier: dict[str, Listing] = stored[1] if stored and stored[0] == globs else {}
+    sought = [globs, names.template_words, names.unsearched_folders]
+    earlier: dict[str, Listing] = stored[1] if stored and stored[0] == sought else {}
     found, settled, folders = [], {}, [root]
     for folder in folders:  # The list grows meanwhile.
-        listing = _listing(folder, folder == root, globs, earlier.get(folder))
+        listing = _listing(folder, folder == root, globs, names, earlier.get(folder))
         if listing[0] < time.time_ns() - SETTLED_NANOSECONDS:
             settled[folder] = listing
         found += [f"{folder}/{name}" for name in listing[1]]
         if folder.count("/", len(root)) < MAX_DEPTH:
             folders += [f"{folder}/{name}" for name in listing[2][: MAX_FOLDERS - len(folders)]]
     if settled != earlier:
-        files.write_cache(cache, (globs, settled))
+        files.write_cache(cache, (sought, settled))
     return found
 
 
-def _listing(folder: str, is_root: bool, globs: list[str], earlier: Listing | None) -> Listing:
+def _listing(folder: str, is_root: bool, globs: list[str], names: Names, earlier: Listing | None) -> Listing:
     try:
         changed = os.stat(folder).st_mtime_ns
         if earlier and earlier[0] == changed:
@@ -90,8 +92,8 @@ def _listing(folder: str, is_root: bool, globs: list[str], earlier: Listing | No
     hidden = {name for glob in globs for name in glob.split("/")[:-1]}
     return (
         changed,
-        sorted(name for name in named if matches(present, f"{folder}/{name}")),
-        sorted(name for name in inner if is_searched(name) or name in hidden),
+        sorted(name for name in named if matches(present, f"{folder}/{name}", names)),
+        sorted(name for name in inner if is_searched(name, names) or name in hidden),
     )
 
 

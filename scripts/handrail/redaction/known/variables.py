@@ -20,6 +20,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+    from handrail.base.rules import Names
+
     # Which values of a file are secret: those with a secret-like name, long random ones too, or all it holds.
     Reading = Literal["named", "random", "whole"]
 
@@ -49,7 +51,8 @@ class Variable:
 class KnownValues:
     """Read once, by the first text that needs them. `cut_files` were too large to be read whole."""
 
-    def __init__(self, project: str, session: str, globs: dict[Reading, list[str]]) -> None:
+    def __init__(self, project: str, session: str, globs: dict[Reading, list[str]], lists: Names) -> None:
+        self.lists = lists
         self.project = project
         self.cut_files: list[str] = []
         self.learned = LearnedValues(session)
@@ -61,19 +64,19 @@ class KnownValues:
         if self._variables is None:
             globs = [glob for each in self._globs.values() for glob in each]
             folders = projects.folders(self.project, self._session) if globs else []
-            paths = dict.fromkeys(path for folder in folders for path in files.below(folder, globs))
+            paths = dict.fromkeys(path for folder in folders for path in files.below(folder, globs, self.lists))
             self._variables = [variable for path in paths for variable in self._read(path)]
             self._variables += _candidates(list(os.environ.items()), "", False)
         return self._variables
 
     def is_declared(self, path: str) -> bool:
         """Whether a rule names the file as one that holds secrets."""
-        return any(files.matches(globs, path) for globs in self._globs.values())
+        return any(files.matches(globs, path, self.lists) for globs in self._globs.values())
 
     def _read(self, path: str) -> list[Variable]:
         text, is_whole = env_files.read(path)
         file = path.removeprefix(self.project + "/")
-        readings = [reading for reading, globs in self._globs.items() if files.matches(globs, path)]
+        readings = [reading for reading, globs in self._globs.items() if files.matches(globs, path, self.lists)]
         found = _candidates(env_files.parse(text), file, readings != ["named"])
         if "whole" in readings and not found and len(words := text.split(None, 1)) == 1:
             value = words[0]
@@ -91,7 +94,7 @@ class KnownValues:
         for _, (folder, folders, entries) in zip(range(MAX_PROJECT_FOLDERS), os.walk(self.project)):
             if any(value in (name, name.partition(".")[0]) for name in folder.split("/") + folders + entries):
                 return True
-            folders[:] = filter(files.is_searched, folders)
+            folders[:] = [name for name in folders if files.is_searched(name, self.lists)]
         return False
 
 

@@ -5,25 +5,24 @@ from __future__ import annotations
 import os
 
 from handrail.base.locations import is_within
+from handrail.base.patterns import is_listed
 from handrail.workspace.losses.loss import of_path
-from handrail.workspace.zones import is_in_system_tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from handrail.base.rules import Names
     from handrail.effects.on_files import ChangeMode
     from handrail.workspace.losses.loss import Loss
     from handrail.workspace.resolver import PathResolver
 
-_KEY_FOLDERS = ("/.ssh/", "/.gnupg/", "/.aws/")
-_PUBLIC = (".pub", "/known_hosts", "/config", "/authorized_keys")
 _USUAL_MODES = ("+x", "a+x", "u+x", "a+r", "644", "755", "600", "700")
-_PRIVATE_SYSTEM_FILES = ("shadow", "gshadow", "sudoers")
 
 
 def losses(effect: ChangeMode, resolver: PathResolver) -> Iterator[Loss]:
     workspace, mode = resolver.workspace, effect.mode
+    names = workspace.names.lists
     if mode.isdecimal() and len(mode) == 4:
         mode = mode.removeprefix("0")
     wording = "Changes the owner or mode of {}" + (" and all below it." if effect.recursive else ".")
@@ -31,24 +30,21 @@ def losses(effect: ChangeMode, resolver: PathResolver) -> Iterator[Loss]:
         path, zone = resolved.path, resolver.zone(resolved)
         if not path or zone == "disposable" or (effect.source.in_script and not resolved.is_exact):
             continue
-        if zone in ("system", "home", "device") or (zone == "outside" and is_in_system_tree(path)):
-            if (
-                effect.recursive
-                or mode not in _USUAL_MODES
-                or os.path.basename(path) in _PRIVATE_SYSTEM_FILES
-            ):
+        if zone in ("system", "home", "device") or (zone == "outside" and workspace.zones.is_in_system_tree(path)):
+            is_private = is_listed(names.private_system_files, os.path.basename(path))
+            if effect.recursive or mode not in _USUAL_MODES or is_private:
                 yield of_path("system-permissions", wording, path)
         elif path.endswith(".sock") or not workspace.names.looks_disposable(workspace.zones.show(path)):
             # A folder as deep as /var/www/shop/storage is one application's own.
             is_own = path.count("/") > 3 and not is_within(path, workspace.zones.home)
             is_broad = _is_broad_in_project if zone == "project" or is_own else _is_broad_outside
-            if is_broad(path, mode, effect.recursive):
+            if is_broad(path, mode, effect.recursive, names):
                 yield of_path("broad-permissions", wording, path)
 
 
-def _is_broad_in_project(path: str, mode: str, is_recursive: bool) -> bool:
+def _is_broad_in_project(path: str, mode: str, is_recursive: bool, names: Names) -> bool:
     if _grants_everyone(mode, "w"):
-        return is_recursive or path.endswith((".env", ".pem", ".key", ".sock"))
+        return is_recursive or is_listed([*names.env_files, *names.key_files, "*.sock"], os.path.basename(path))
     return is_recursive and _locks_owner_out(mode) and os.path.isdir(path)
 
 
@@ -60,9 +56,9 @@ def _locks_owner_out(mode: str) -> bool:
     return mode == "a=" or ("X" not in mode and not {"r", "x"}.isdisjoint(rights) and who[:1] in ("a", "u"))
 
 
-def _is_broad_outside(path: str, mode: str, is_recursive: bool) -> bool:
-    holds_keys = any(folder in path + "/" for folder in _KEY_FOLDERS)
-    is_private = holds_keys and not path.endswith(_PUBLIC)
+def _is_broad_outside(path: str, mode: str, is_recursive: bool, names: Names) -> bool:
+    holds_keys = any(is_listed(names.key_folders, name) for name in path.split("/"))
+    is_private = holds_keys and not is_listed(names.public_files, os.path.basename(path))
     if _grants_everyone(mode, "w") or (is_private and _grants_everyone(mode, "r")):
         return True
     is_mild = mode.startswith(("go-", "o-", "u+", "+x")) or (holds_keys and mode in ("700", "600"))

@@ -9,9 +9,10 @@ from handrail.effects.markers import is_known, known_prefix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from handrail.workspace.git import Git
 
-_TRUNKS = ("HEAD", "main", "master", "origin/main", "origin/master")
 
 
 def is_new(tip: str) -> bool:
@@ -21,7 +22,8 @@ def is_new(tip: str) -> bool:
 class Refs:
     """A ref is a list of tips: real commits, then `commit N` for each that the line itself makes."""
 
-    def __init__(self, git: Git, root: str) -> None:
+    def __init__(self, git: Git, root: str, main_branches: Sequence[str]) -> None:
+        self._trunks = ["HEAD", *main_branches]
         self._git = git
         self._root = root
         self._loaded: dict[str, list[str]] | None = None
@@ -83,7 +85,7 @@ class Refs:
 
     def _is_squashed(self, tip: str) -> bool:
         """Whether the current or the main branch has every file that a branch changed, just as it left it."""
-        for trunk in sorted({each for name in _TRUNKS for each in self.real_tips(name)}):
+        for trunk in sorted({each for name in self._trunks for each in self.real_tips(name)}):
             base = self._git.line(self._root, "merge-base", trunk, tip)
             changed = base and self._git.changed_files(self._root, base, tip)
             if changed and changed.isdisjoint(self._git.changed_files(self._root, trunk, tip)):
