@@ -24,7 +24,6 @@ sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 from handrail import policy  # noqa: E402
 from handrail.audit import writer  # noqa: E402
-from handrail.redaction.redactor import Redactor  # noqa: E402
 from handrail.snapshots import pruning  # noqa: E402
 from handrail.snapshots.store import Store  # noqa: E402
 from handrail.workspace import sample  # noqa: E402

@@ -17,6 +17,7 @@ ALIASES: dict[str, Collection[str]] = {
     "StatementLanguage": STATEMENT_LANGUAGES,
     "Passes": grammar.PASSES,
     "Handler": grammar.HANDLERS,
+    "ProgramKey": [key.replace("-", "_") for key in grammar.PROGRAM.keys],
     "CommandRisk": risks.COMMAND_RISKS,
     "EventRisk": risks.EVENT_RISKS,
     "TaskRisk": risks.TASK_RISKS,
@@ -49,7 +50,9 @@ from handrail.base.records import Record, list_of, map_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from typing import Any, Literal
+    from typing import Any, Literal, TypedDict
+
+    from typing_extensions import Self, Unpack
 
     from handrail.base.patterns import PathPattern, Pattern, Regex
 
@@ -71,7 +74,17 @@ RULE = """class Rule(Record):
     opt_in: str = ""  # the pack to enable
     locked_by: str = ""  # the file of its lock
     locked_at: int | None = None  # that file's layer
-    exceptions: Sequence[int] = ()  # positions among the policy's exceptions"""
+    exceptions: Sequence[int] = ()  # positions among the policy's exceptions
+
+    def replace(self, **changes: Unpack[Changes]) -> Self:
+        return type(self)({**vars(self), **changes})"""
+CHANGES = """
+
+    class Changes(TypedDict, total=False):
+        kind: RuleKind
+        action: Action
+        reason: str
+        exceptions: Sequence[int]"""
 IN_EVERY_RULE = ("action", "reason", "instead", "ask-every-time", "match", "no-match")
 
 
@@ -79,7 +92,7 @@ def render() -> str:
     aliases = "\n".join(f"    {name} = {_literal(choices)}" for name, choices in ALIASES.items())
     by_kind = ", ".join(f'"{kind}": {kind.title()}Rule' for kind in grammar.RULE_KINDS)
     parts = [
-        HEADER + aliases,
+        HEADER + aliases + CHANGES,
         RULE,
         _class("CallTest(Record)", grammar.CALL_TEST),
         _class("FieldTest(Record)", grammar.FIELD_TEST, absent_is_none=True),

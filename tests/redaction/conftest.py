@@ -4,8 +4,7 @@ import pytest
 
 from handrail.redaction import table
 from handrail.redaction.redactor import Redactor
-from support.secrets import built_in_names
-from support.secrets import built_in_rules
+from support.secrets import built_in_names, built_in_rules
 
 
 @pytest.fixture(scope="session")

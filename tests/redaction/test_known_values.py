@@ -9,9 +9,8 @@ import pytest
 from handrail.base import projects
 from handrail.redaction.known import env_files
 from handrail.redaction.redactor import Redactor
-from support.secrets import built_in_names
 from support.environment import git
-from support.secrets import make, password
+from support.secrets import built_in_names, make, password
 
 
 @pytest.mark.parametrize(

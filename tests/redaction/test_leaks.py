@@ -2,8 +2,7 @@ import pytest
 
 from handrail.redaction import leaks
 from handrail.redaction.known.files import is_real_env_file
-from support.secrets import built_in_names
-from support.secrets import github_token, key_lines, password, private_key
+from support.secrets import built_in_names, github_token, key_lines, password, private_key
 
 
 def test_only_certain_secrets_count_and_each_has_its_line(redactor):

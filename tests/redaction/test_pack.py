@@ -7,8 +7,7 @@ import pytest
 from handrail.redaction import detectors, table
 from handrail.redaction.redactor import Redactor
 from handrail.redaction.token_templates import expand
-from support.secrets import built_in_names
-from support.secrets import built_in_rules, make
+from support.secrets import built_in_names, built_in_rules, make
 
 RULES = {rule.id: rule for rule in built_in_rules() if not table.is_evidence(rule)}
 FORMATS = [name for name, rule in RULES.items() if rule.confidence == "high" and rule.regex]

@@ -12,8 +12,16 @@ from handrail.base.errors import HandrailError
 from handrail.base.patterns import SlowPatternError
 from handrail.redaction import detectors, placeholder, table
 from handrail.redaction.redactor import MAX_CHARACTERS, Redactor
-from support.secrets import built_in_names
-from support.secrets import built_in_rules, github_token, key_lines, make, password, private_key, secret_rule
+from support.secrets import (
+    built_in_names,
+    built_in_rules,
+    github_token,
+    key_lines,
+    make,
+    password,
+    private_key,
+    secret_rule,
+)
 
 FRAGMENTS = [
     *(
@@ -61,7 +69,9 @@ def test_any_text_keeps_its_lines_and_is_redacted_once(redactor, text):
 
 def test_a_placeholder_is_stable_within_one_session(built_in_table):
     token = github_token()
-    first, again, other = (Redactor(built_in_table, built_in_names(), "/nonexistent", name).mask(token) for name in "aab")
+    first, again, other = (
+        Redactor(built_in_table, built_in_names(), "/nonexistent", name).mask(token) for name in "aab"
+    )
     assert first == again != other
     assert first.startswith("[REDACTED:github-token:")
     assert placeholder.find(f"[REDACTED:kind:hash] {first} [REDACTED]") == [first]

@@ -7,12 +7,14 @@ from handrail.base.fields import Fields
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
-    from typing import Any
+    from typing import Any, Literal
 
-    from handrail.base.rules import Rule
+    from handrail.base.rules import Action, Rule
 
-ACTIONS = ("off", "log", "warn", "save", "defer", "ask", "deny")
-strictness = ACTIONS.index
+    Verdict = Literal["pass", "warn", "save", "defer", "ask", "deny"]
+
+ACTIONS: tuple[Action, ...] = ("off", "log", "warn", "save", "defer", "ask", "deny")
+strictness: Callable[[Action], int] = ACTIONS.index
 # The rule of a finding that says that something could not be checked. No policy can change it.
 FAILURE_RULE = "handrail/failure"
 
@@ -21,7 +23,7 @@ class Finding(Fields):
     """One rule that fired."""
 
     rule: str
-    action: str
+    action: Action
     reason: str
     instead: str = ""
     detail: str = ""  # what is at risk here
@@ -68,11 +70,15 @@ class Outcome:
         return self.rewritten is None and not any(vars(self).values())
 
     @property
-    def verdict(self) -> str:
-        """One of deny, ask, defer, save, warn and pass."""
+    def verdict(self) -> Verdict:
         actions = (finding.action for finding in self.findings if not finding.lifted_by)
-        strictest = max(actions, key=strictness, default="off")
-        return strictest if strictness(strictest) > strictness("log") else "pass"
+        strictest = max(actions, key=strictness, default=ACTIONS[0])
+        return "pass" if strictest == "off" or strictest == "log" else strictest
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the call is refused, or waits for a yes."""
+        return self.verdict == "ask" or self.verdict == "deny"
 
     @property
     def deciding(self) -> list[Finding]:

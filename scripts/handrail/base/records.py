@@ -6,17 +6,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from typing_extensions import Self
-
 
 class Record:
     """It adopts the compiled table as it is, so it costs next to nothing, and `vars` gives the table back."""
 
     def __init__(self, table: dict[str, Any]) -> None:
         self.__dict__ = table
-
-    def replace(self, **changes: object) -> Self:
-        return type(self)({**vars(self), **changes})
 
 
 def list_of(inner: type[Record], key: str) -> Any:

@@ -9,7 +9,9 @@ from handrail.base.records import Record, list_of, map_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from typing import Any, Literal
+    from typing import Any, Literal, TypedDict
+
+    from typing_extensions import Self, Unpack
 
     from handrail.base.patterns import PathPattern, Pattern, Regex
 
@@ -21,9 +23,16 @@ if TYPE_CHECKING:
     StatementLanguage = Literal["sql", "mongo", "redis"]
     Passes = Literal["all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment", "template"]
     Handler = Literal["none", "silent", "echo", "printf", "cat", "base64", "select", "tee", "trim", "translate", "grep", "ripgrep", "ls", "pwd", "dirname", "basename", "realpath", "which", "printenv", "copy", "move", "link", "install", "rsync", "compare", "mkdir", "mount", "mktemp", "chmod", "curl", "wget", "tar", "zip", "unzip", "find", "fd", "xargs", "parallel", "rimraf", "git", "patch", "apply-patch", "git-query", "make", "just", "package-manager", "create", "empty-folder", "pgrep", "ps", "turbo", "lerna", "nx", "wrapper", "after-dashes", "keystrokes", "interpreter", "executable", "database", "pg-dump", "mysqldump"]
+    ProgramKey = Literal["argv", "same_as", "handler", "value_options", "switches", "single_dash", "abbreviates", "dry_run", "goals", "own_commands", "flags", "operands", "runs", "skip_operands", "shell_options", "chdir_options", "unsets", "operand_variable", "switches_user", "place", "mount_options", "language", "code", "script", "read_only", "pushes", "undoes", "downloads", "sends", "uploads", "passes", "reads", "writes", "overwrites", "deletes", "changes_permissions", "target", "further_targets", "target_parts", "target_pattern", "sets_target", "sets_target_of", "recursive", "recursive_flags"]
     CommandRisk = Literal["system-files", "home-directory", "outside-files", "unsaved-files", "ignored-data", "repository", "remote-files", "unknown-target", "device", "system-permissions", "broad-permissions", "git-edits", "git-untracked", "git-stashes", "git-commits", "remote-deletion", "downloaded-code", "secret-committed", "secret-pushed", "secret-in-source", "secret-sent", "fork-bomb", "placeholder"]
     EventRisk = Literal["secret-in-prompt", "secret-file-mention", "secret-in-results", "secret-in-skill", "secret-in-instructions", "secret-in-changed-file", "placeholder-write", "secret-overwrite", "weakened-config"]
     TaskRisk = Literal["secret"]
+
+    class Changes(TypedDict, total=False):
+        kind: RuleKind
+        action: Action
+        reason: str
+        exceptions: Sequence[int]
 
 
 class Rule(Record):
@@ -43,6 +52,9 @@ class Rule(Record):
     locked_by: str = ""  # the file of its lock
     locked_at: int | None = None  # that file's layer
     exceptions: Sequence[int] = ()  # positions among the policy's exceptions
+
+    def replace(self, **changes: Unpack[Changes]) -> Self:
+        return type(self)({**vars(self), **changes})
 
 
 class CallTest(Record):
@@ -142,6 +154,7 @@ class Program(Record):
     abbreviates: bool | None = None
     dry_run: Sequence[Flag] | None = None
     goals: bool | None = None
+    own_commands: Sequence[str] | None = None
     flags: Sequence[Sequence[Flag]] | None = None
     operands: Sequence[Pattern] | None = None
     runs: Literal["command", "shell"] | None = None
@@ -157,6 +170,8 @@ class Program(Record):
     code: Sequence[str] | None = None
     script: Sequence[str] | None = None
     read_only: bool | None = None
+    pushes: bool | None = None
+    undoes: bool | None = None
     downloads: bool | None = None
     sends: Sequence[str] | None = None
     uploads: Sequence[str] | None = None
@@ -235,8 +250,28 @@ class Names(Record):
     data_folders: Sequence[str] = ()
     sample_folders: Sequence[str] = ()
     installed_folders: Sequence[str] = ()
-    viewers: Sequence[str] = ()
     read_only_tools: Sequence[str] = ()
+    env_files: Sequence[str] = ()
+    key_files: Sequence[str] = ()
+    template_words: Sequence[str] = ()
+    document_endings: Sequence[str] = ()
+    settings_endings: Sequence[str] = ()
+    test_folders: Sequence[str] = ()
+    unsearched_folders: Sequence[str] = ()
+    viewers: Sequence[str] = ()
+    wrapped_endings: Sequence[str] = ()
+    program_folders: Sequence[str] = ()
+    temp_folders: Sequence[str] = ()
+    cache_roots: Sequence[str] = ()
+    system_trees: Sequence[str] = ()
+    system_folders: Sequence[str] = ()
+    private_system_files: Sequence[str] = ()
+    key_folders: Sequence[str] = ()
+    public_files: Sequence[str] = ()
+    leftover_files: Sequence[str] = ()
+    lock_files: Sequence[str] = ()
+    history_folders: Sequence[str] = ()
+    main_branches: Sequence[str] = ()
 
 
 RULE_CLASSES: dict[str, type[Rule]] = {"command": CommandRule, "path": PathRule, "secret": SecretRule, "task": TaskRule, "event": EventRule}

@@ -136,6 +136,7 @@ def _replay(files: list[str], rehearsal: Rehearsal, before: Rehearsal | None = N
 
 def _fired(rehearsal: Rehearsal, judgement: Judgement) -> list[tuple[str, str]]:
     """Each rule with its action, the strictest last."""
+    fired: set[tuple[str, str]]
     fired = {(each.rule, each.action) for each in judgement.outcome.findings if not each.lifted_by}
     fired.update((rule_id, "hide") for rule_id in rehearsal.hidden(judgement.outcome))
     return sorted(fired, key=lambda each: (-_ORDER.index(each[1]), each[0]))

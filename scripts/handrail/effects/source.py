@@ -62,6 +62,16 @@ class Source:
         return self.machine == "local"
 
     @property
+    def pushes(self) -> bool:
+        """Whether it moves branches on a server."""
+        return False
+
+    @property
+    def undoes(self) -> bool:
+        """Whether it is Handrail's own undo."""
+        return False
+
+    @property
     def runs_tasks(self) -> bool:
         """Whether it runs the project's own tasks, as make and npm do."""
         return False

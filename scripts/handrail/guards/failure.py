@@ -5,7 +5,11 @@ from __future__ import annotations
 from handrail.base.outcome import FAILURE_RULE, Finding, Outcome
 from handrail.host.payload import Event
 
-_ACTIONS = {"ask": "ask", "deny": "deny", "withhold": "warn", "proceed": "warn"}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.base.rules import Action
+
+_ACTIONS: dict[str, Action] = {"ask": "ask", "deny": "deny", "withhold": "warn", "proceed": "warn"}
 
 
 def report(event: Event, outcome: Outcome, cause: str, instead: str = "") -> None:

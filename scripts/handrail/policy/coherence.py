@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from handrail.base.outcome import ACTIONS
 from handrail.host.events import EVENTS, FIELD_REFERENCE, LISTED_REPLY_KEYS, REPLY_KEYS, fields_of
 from handrail.policy.problems import Position, suggest
 from handrail.policy.risks import EVENT_RISKS, SAVEABLE_RISKS
+
+if TYPE_CHECKING:
+    from handrail.base.rules import Action
 
 Json = dict[str, Any]
 
@@ -23,7 +26,7 @@ _TOOL_KEYS_NEED = {
 }
 
 
-def legal_actions(kind: str, rule: Json) -> list[str]:
+def legal_actions(kind: str, rule: Json) -> list[Action]:
     if kind == "event":
         return [action for action in ACTIONS if all(action in EVENTS[name].actions for name in _events(rule))]
     is_call = kind in ("command", "path")
@@ -31,7 +34,7 @@ def legal_actions(kind: str, rule: Json) -> list[str]:
     return [action for action in ACTIONS if possible.get(action, True)]
 
 
-def default_action(kind: str, rule: Json) -> str:
+def default_action(kind: str, rule: Json) -> Action:
     if kind != "event" and not only_replies(rule):
         return "ask" if kind in ("command", "path") else "deny"
     return "log" if only_replies(rule) else legal_actions(kind, rule)[-1]

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from handrail.base.outcome import ACTIONS
 from handrail.host.events import EVENTS
 from handrail.policy import values
 from handrail.policy.gitignore import PathPattern
-from handrail.policy.names import NAME_LISTS
+from handrail.policy.names import NAME_LISTS, SHARED_NAME_LISTS
 from handrail.policy.risks import COMMAND_RISKS, EVENT_RISKS, TASK_RISKS
 from handrail.policy.values import Boolean, Choice, Count, Key, ListOf, MapOf, Regex, Shaped, Table, Value
 from handrail.programs import registry
 from handrail.programs.arguments import STATEMENT_LANGUAGES
 from handrail.redaction.table import DETECTORS, FINDERS
 
+if TYPE_CHECKING:
+    from handrail.base.rules import RuleKind
+
 VERSION = 1
-RULE_KINDS = ("command", "path", "secret", "task", "event")
+RULE_KINDS: tuple[RuleKind, ...] = ("command", "path", "secret", "task", "event")
 ACCESSES = ("read", "write", "delete")
 LANGUAGES = (*"shell python javascript ruby perl php awk powershell cmd".split(), *STATEMENT_LANGUAGES)
 PASSES = ("all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment", "template")
@@ -244,6 +249,7 @@ PROGRAM = Table(
         "abbreviates": Key(Boolean(), "A long option may be shortened."),
         "dry-run": Key(FLAGS, "With one of these flags, or with `--help`, the call does nothing."),
         "goals": Key(Boolean(), "Each operand is a subcommand of its own, as with make."),
+        "own-commands": Key(TEXTS, "For a task runner: its own subcommands, which run no task of that name."),
         "flags": Key(ListOf(FLAGS), "The keys below hold only with a flag from every group."),
         "operands": Key(GLOBS, "They hold only if an operand matches one of these."),
         "runs": Key(
@@ -265,6 +271,8 @@ PROGRAM = Table(
         "code": Key(SELECTORS, "The arguments that are code. Without any, or a script, it reads stdin."),
         "script": Key(SELECTORS, "The arguments that name a file of code."),
         "read-only": Key(Boolean(), "It changes no file, so undo takes no snapshot for it."),
+        "pushes": Key(Boolean(), "It moves branches on a server, so undo looks for commits lost there."),
+        "undoes": Key(Boolean(), "It is `handrail undo`, so path rules judge the files that it restores."),
         "downloads": Key(Boolean(), "What it prints or writes comes from the network."),
         "sends": Key(SELECTORS, "Arguments whose text goes to another machine. `@name` in one is a file."),
         "uploads": Key(
@@ -353,7 +361,7 @@ SETTINGS_TABLE = Table(
         },
     }
 )
-NAMES = Table({name: Key(TEXTS, meaning) for name, meaning in NAME_LISTS.items()})
+NAMES = Table({name: Key(TEXTS, meaning) for name, meaning in (NAME_LISTS | SHARED_NAME_LISTS).items()})
 TABLES = {
     "command": COMMAND,
     "path": PATH,

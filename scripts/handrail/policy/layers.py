@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from handrail.base import patterns
 from handrail.base.outcome import strictness
@@ -15,6 +15,9 @@ from handrail.policy import coherence, grammar
 from handrail.policy.document import Document
 from handrail.policy.sources import BUILT_IN, SITE_EXTRA
 from handrail.policy.trust import Privilege
+
+if TYPE_CHECKING:
+    from handrail.base.rules import Action
 
 Json = dict[str, Any]
 _NEEDS_TRUST = {
@@ -135,7 +138,7 @@ class Layers:
         return pack not in self.enabled and any(_runs(rule) for rule in self.rules if rule.opt_in == pack)
 
     def _change_actions(self, document: Document, trusted: bool) -> None:
-        wanted: dict[int, tuple[Rule, str]] = {}
+        wanted: dict[int, tuple[Rule, Action]] = {}
         entries = document.content.get("actions", {}).items()
         # Later entries win: an id over a glob, and a stricter glob over a milder one.
         for glob, action in sorted(entries, key=lambda entry: (_is_id(entry[0]), strictness(entry[1]))):
@@ -146,7 +149,7 @@ class Layers:
                     wanted[id(rule)] = rule, _nearest_action(rule, action)
         for rule, action in wanted.values():
             if strictness(action) >= strictness(rule.action) or self._may_loosen(rule, document):
-                vars(rule).update(action=action, action_origin=document.path)
+                rule.action, rule.action_origin = action, document.path
 
     def _add_exception(self, document: Document, name: str, table: Json) -> None:
         if None in table.get("paths", ()):
@@ -203,7 +206,7 @@ def _is_id(glob: str) -> bool:
     return not set(glob) & set("*?[")
 
 
-def _may_take(rule: Rule, action: str, glob: str) -> bool:
+def _may_take(rule: Rule, action: Action, glob: str) -> bool:
     """Only its id can make a gate of a rule that is there to reply, or of a built-in one that keeps a log."""
     if _is_id(glob):
         return action in coherence.legal_actions(rule.kind, vars(rule))
@@ -213,13 +216,13 @@ def _may_take(rule: Rule, action: str, glob: str) -> bool:
     return not only_watches or _nearest_action(rule, action) not in ("defer", "ask", "deny")
 
 
-def _nearest_action(rule: Rule, action: str) -> str:
+def _nearest_action(rule: Rule, action: Action) -> Action:
     """A glob may cover rules that cannot take its action: they take the next stricter one they can."""
     legal = [a for a in coherence.legal_actions(rule.kind, vars(rule)) if a != "defer" or a == action]
     return next((candidate for candidate in legal if strictness(candidate) >= strictness(action)), legal[-1])
 
 
-def _needs_consent(rule: Rule, action: str) -> bool:
+def _needs_consent(rule: Rule, action: Action) -> bool:
     starts_running = _runs(rule) and rule.action == "off" and action != "off"
     nearest = _nearest_action(rule, action)
     return starts_running or nearest == "defer" or strictness(nearest) < strictness(rule.action)

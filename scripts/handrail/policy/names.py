@@ -19,6 +19,8 @@ SHARED_NAME_LISTS = {
     "env-files": "Files of variables, which are the proper place for a secret.",
     "key-files": "Other files of secrets, which are not to be writable by everyone.",
     "template-words": "Words that make a file such as `.env.example` a template, which holds no real secret.",
+    "document-endings": "Endings of prose, in which a placeholder is never meant as a value.",
+    "settings-endings": "Endings or names of settings, in which it nearly always is.",
     "test-folders": "Folders whose private keys and env files are a test's own.",
     "unsearched-folders": "Folders that are not searched for known values. Not globs.",
     "viewers": "Programs that show a file's lines, which the agent has then seen. Not globs.",

@@ -8,27 +8,14 @@ from handrail.base.rules import Program
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Literal
 
     from handrail.base.patterns import Pattern
-    from handrail.base.rules import CallTest, Flag
+    from handrail.base.rules import CallTest, Flag, ProgramKey
 
-    SelectorKey = Literal[
-        "code",
-        "script",
-        "reads",
-        "writes",
-        "overwrites",
-        "deletes",
-        "changes_permissions",
-        "sends",
-        "uploads",
-        "sets_target",
-    ]
 
 STATEMENT_LANGUAGES = ("sql", "mongo", "redis")
-_FILE_KEYS = ("reads", "writes", "overwrites", "deletes", "changes_permissions")
-_TAKE_VALUES = (
+_FILE_KEYS: tuple[ProgramKey, ...] = ("reads", "writes", "overwrites", "deletes", "changes_permissions")
+_TAKE_VALUES: tuple[ProgramKey, ...] = (
     "value_options",
     "shell_options",
     "chdir_options",
@@ -49,7 +36,8 @@ _POSITIONS = {
     "all-but-last": slice(-1),
 }
 ANY_WORDS = [patterns.glob("**")]
-_READ_ONLY_KEYS = {"argv", "flags", "operands", "layer", "read_only"}
+_FOR_UNDO: set[ProgramKey] = {"read_only", "pushes", "undoes"}
+_CHOOSING = {"argv", "flags", "operands", "layer"}
 _UNDECLARED = Program({})
 _MAX_SUBCOMMAND_DEPTH = 8
 _ONLY_PRINT = ("--version", "-V", "-?")
@@ -116,7 +104,7 @@ class Arguments:
     def folders(self) -> list[str]:
         return self.global_values("chdir_options", *self.declaration.chdir_options or ())
 
-    def global_values(self, key: Literal["chdir_options", "target"], *options: str) -> list[str]:
+    def global_values(self, key: ProgramKey, *options: str) -> list[str]:
         """Wherever the option stands, unless a subcommand below that of the key has its own use for it."""
         depth = self._with_key(key)[1]
         taken = {option for each, end in self._declared if end > depth for option in each.value_options or ()}
@@ -143,11 +131,11 @@ class Arguments:
                 break
         return None
 
-    def own_operands(self, key: SelectorKey | Literal["runs", "same_as"]) -> list[str]:
+    def own_operands(self, key: ProgramKey) -> list[str]:
         """The operands after the subcommand for which this key is declared."""
         return self.operands[self._with_key(key)[1] :]
 
-    def select(self, key: SelectorKey) -> list[str]:
+    def select(self, key: ProgramKey) -> list[str]:
         """The arguments that the selectors under this key name."""
         if not (selectors := vars(self.declaration).get(key)):
             return []
@@ -183,7 +171,7 @@ class Arguments:
             return False
         return not any(flag == name and self.operands[at] == "false" for at, flag in self.doubtful.items())
 
-    def _with_key(self, key: str) -> tuple[Program, int]:
+    def _with_key(self, key: ProgramKey) -> tuple[Program, int]:
         """The most specific declaration with this key that holds for the arguments read so far."""
         for found in reversed(self._declared):
             if key in vars(found[0]) and self.has_all(*found):
@@ -290,7 +278,8 @@ class Arguments:
 
 def _describes(program: Program) -> bool:
     """That `test` only reads says nothing of a project's ./scripts/test."""
-    return program.read_only is None or not vars(program).keys() <= _READ_ONLY_KEYS
+    keys = vars(program).keys()
+    return keys.isdisjoint(_FOR_UNDO) or not keys - _FOR_UNDO <= _CHOOSING
 
 
 def _may_hold_switch(word: str, name: str) -> bool:

@@ -52,6 +52,14 @@ class Call(Arguments, Source):
         is_installed = os.path.dirname(self.argv[0]) in _SYSTEM_FOLDERS
         return bool(self.declaration.read_only) and is_installed and _SWAP_CODE.isdisjoint(self.variables)
 
+    @property
+    def pushes(self) -> bool:
+        return bool(self.declaration.pushes)
+
+    @property
+    def undoes(self) -> bool:
+        return bool(self.declaration.undoes)
+
     def variable(self, name: str, default: str = UNSET) -> str:
         """As the program finds it in its environment."""
         if name not in self.exported and name not in self.environment:

@@ -14,10 +14,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from handrail.base.rules import Handler
+    from handrail.base.rules import Handler, ProgramKey
     from handrail.effects.effect import Effect
     from handrail.effects.source import Stream
-    from handrail.programs.arguments import SelectorKey
     from handrail.programs.context import Context
 
 
@@ -69,7 +68,7 @@ def _handlers(call: Call) -> Iterator[Handler]:
 
 
 def _declared_effects(call: Call) -> Iterator[Effect]:
-    def files(key: SelectorKey) -> list[str]:
+    def files(key: ProgramKey) -> list[str]:
         return [name for name in call.select(key) if name != "-"]
 
     recursive = call.is_recursive

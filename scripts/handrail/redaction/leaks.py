@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from handrail.base import patterns
 from handrail.redaction import names, values
 from handrail.redaction.known.files import is_real_env_file

@@ -6,7 +6,11 @@ from handrail.base import locations
 from handrail.base.rules import SecretRule
 from handrail.redaction.characters import Span
 
-REPORT_ONLY = ("warn", "log")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handrail.base.rules import Action
+
+REPORT_ONLY: tuple[Action, ...] = ("warn", "log")
 
 
 class Match:
@@ -14,7 +18,7 @@ class Match:
 
     variable = ""  # of a known value, as in "DB_PASSWORD in .env"
 
-    def __init__(self, span: Span, rule: str, kind: str, high: bool, action: str, precedence: int) -> None:
+    def __init__(self, span: Span, rule: str, kind: str, high: bool, action: Action, precedence: int) -> None:
         self.start, self.end = span
         self.rule = rule
         self.kind = kind

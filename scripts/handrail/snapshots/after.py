@@ -113,7 +113,7 @@ class CallEnd:
         transaction, blobs = self._transaction, self._transaction.store.blobs
         now = transaction.look(now, before.scan_for(transaction, self._call))
         committed = history.committed if history else set()
-        elsewhere = Elsewhere(self._transaction, self._before, now, self._call.destinations, committed)
+        elsewhere = Elsewhere(transaction, self._before, now, self._call.destinations, committed)
         missing = elsewhere.missing(losses.not_generated(suspects, transaction.settings))
         for change in self._not_set_aside(missing, now):
             content = blobs.read(change.before.digest)

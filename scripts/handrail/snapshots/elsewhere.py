@@ -32,7 +32,12 @@ class Elsewhere:
     """`committed` has the ids of the files in new commits and stashes."""
 
     def __init__(
-        self, transaction: Transaction, before: Snapshot, now: Snapshot, destinations: Sequence[str], committed: set[str]
+        self,
+        transaction: Transaction,
+        before: Snapshot,
+        now: Snapshot,
+        destinations: Sequence[str],
+        committed: set[str],
     ) -> None:
         self._blobs = transaction.store.blobs
         self._wrappings = tuple(transaction.settings.names.lists.wrapped_endings)
@@ -119,7 +124,9 @@ class SetAside:
         self._blobs = transaction.store.blobs
         self._wrappings = tuple(transaction.settings.names.lists.wrapped_endings)
         self._files = files
-        self._packed = [path for path in files if files[path].size and path.endswith(_ARCHIVES + self._wrappings)]
+        self._packed = [
+            path for path in files if files[path].size and path.endswith(_ARCHIVES + self._wrappings)
+        ]
         self._members: dict[str, set[tuple[str, int]]] = {}
 
     def archives_with(self, change: FileChange) -> list[str]:

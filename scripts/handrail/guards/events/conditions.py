@@ -44,6 +44,12 @@ def risk_findings(
     ]
 
 
+def file_findings(event: Event, policy: Policy, risk: EventRisk, path: str, fault: str) -> list[Finding]:
+    """`fault` is the rest of a sentence about the file."""
+    detail = f"{path.removeprefix(event.project + '/')} {fault}."
+    return risk_findings(event, policy, risk, detail=detail, subject=path, paths=[path])
+
+
 def _may_apply(rule: EventRule, event: Event) -> bool:
     try:
         return applies(rule, event)

@@ -24,7 +24,7 @@ def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
 
 
 def _announce(event: Event, outcome: Outcome) -> None:
-    if outcome.verdict in ("ask", "deny"):
+    if outcome.is_stopped:
         return
     try:
         with open(path(event.session), "wb", opener=files.open_private) as file:

@@ -77,7 +77,8 @@ def _follow_call(event: Event, policy: Policy, outcome: Outcome) -> None:
 def _advise(event: Event, policy: Policy, outcome: Outcome, path: str) -> None:
     """A secret that the model wrote itself, such as a test's dummy, is no news to it."""
     secrets = _secrets(event, policy, path, _text(path))
-    if written := [_digest(secret, event) for secret in secrets if event.input_holds(secret)]:
+    digest = policy.redactor(event.session).placeholder_digest
+    if written := [digest(secret) for secret in secrets if event.input_holds(secret)]:
         outcome.writes.append(lambda: _written_secrets(event).add(*written, once=True))
     # The user is likely to put a real value into an env file that the model has begun.
     if len(secrets) > len(written) or _is_env_file(path, policy):
@@ -107,16 +108,14 @@ def _check_file(event: Event, policy: Policy, outcome: Outcome, path: str, befor
     if leaks := {
         secret: kind
         for secret, kind in secrets.items()
-        if _digest(secret, event) not in written
+        if policy.redactor(event.session).placeholder_digest(secret) not in written
         and any(line in quoted for line in secret.splitlines() if line)
     }:
-        from handrail.guards.events.conditions import risk_findings
+        from handrail.guards.events.conditions import file_findings
         from handrail.guards.secrets.scan import name_kinds
 
-        detail = f"{path.removeprefix(event.project + '/')} holds: {name_kinds(leaks)}."
-        outcome.findings += risk_findings(
-            event, policy, "secret-in-changed-file", detail=detail, subject=path, paths=[path]
-        )
+        fault = f"holds: {name_kinds(leaks)}"
+        outcome.findings += file_findings(event, policy, "secret-in-changed-file", path, fault)
 
 
 def _restart(event: Event) -> None:
@@ -166,9 +165,3 @@ def _secrets(event: Event, policy: Policy, path: str, text: str) -> dict[str, st
     from handrail.guards.secrets.scan import Scan
 
     return Scan(event, policy, path).find(text, only_high=True)
-
-
-def _digest(secret: str, event: Event) -> str:
-    from handrail.redaction import placeholder
-
-    return placeholder.digest(secret, placeholder.session_key(event.session))

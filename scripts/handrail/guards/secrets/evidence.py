@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[Evidence]:
     """`path` is the file that the text is from, if it is known."""
     if path:
-        rules = _rules(policy, [rule_id for rule_id, globs, _ in hints if files.matches(globs, path, policy.names)])
+        rules = _rules(
+            policy, [rule_id for rule_id, globs, _ in hints if files.matches(globs, path, policy.names)]
+        )
         return [Evidence(rule, names.NOTHING, is_alone=True) for rule in rules]
     rules = _possible(policy, hints, event.command_words)
     if (key := event.command_key) and (noted := _in_scripts(event).read()):

@@ -58,7 +58,7 @@ def _stop(event: Event, policy: Policy, outcome: Outcome, leaks: dict[str, str],
     """What once went out, clean or on purpose, stops nothing again."""
 
     def remember() -> None:
-        if outcome.verdict not in ("ask", "deny"):
+        if not outcome.is_stopped:
             _sent(event).add(*sending, once=True)
 
     if sending:
@@ -69,12 +69,9 @@ def _stop(event: Event, policy: Policy, outcome: Outcome, leaks: dict[str, str],
 def _findings(event: Event, policy: Policy, leaks: dict[str, str]) -> list[Finding]:
     findings = []
     for path in sorted(leaks.keys() - _sent(event).read()):
-        from handrail.guards.events.conditions import risk_findings
+        from handrail.guards.events.conditions import file_findings
 
-        detail = f"{path.removeprefix(event.project + '/')} holds: {leaks[path]}."
-        findings += risk_findings(
-            event, policy, "secret-in-instructions", detail=detail, subject=path, paths=[path]
-        )
+        findings += file_findings(event, policy, "secret-in-instructions", path, f"holds: {leaks[path]}")
     return findings
 
 

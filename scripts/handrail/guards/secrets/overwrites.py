@@ -24,7 +24,9 @@ def inspect(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> Non
     globs = [glob for each in policy.secret_table()[-1].values() for glob in each]
     for effect in trace.effects:
         if isinstance(effect, (Write, Overwrite)) and effect.source.is_local:
-            for path in (each for each in effect.paths if secret_files.any_matches(globs, [each], policy.names)):
+            for path in (
+                each for each in effect.paths if secret_files.any_matches(globs, [each], policy.names)
+            ):
                 written = text_of([*effect.inserts] or effect.content or [])
                 _remember_own(event, policy, outcome, written)
                 if event.tool_kind == "write" or _replaces_with_typed_text(effect, path, written):
@@ -52,14 +54,12 @@ def _remember_own(event: Event, policy: Policy, outcome: Outcome, written: str) 
 
 
 def _judge(event: Event, policy: Policy, outcome: Outcome, path: str, written: str) -> None:
-    from handrail.guards.events.conditions import risk_findings
+    from handrail.guards.events.conditions import file_findings
 
     if lost := _lost_lines(event, policy, path, written):
         more = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
-        detail = f"{path.removeprefix(event.project + '/')} would lose the secret on line {lost[0]}{more}."
-        outcome.findings += risk_findings(
-            event, policy, "secret-overwrite", detail=detail, subject=path, paths=[path]
-        )
+        fault = f"would lose the secret on line {lost[0]}{more}"
+        outcome.findings += file_findings(event, policy, "secret-overwrite", path, fault)
 
 
 def _lost_lines(event: Event, policy: Policy, path: str, written: str) -> list[int]:

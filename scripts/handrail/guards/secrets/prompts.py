@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.base.outcome import Outcome
-from handrail.guards.events.conditions import risk_findings
+from handrail.guards.events.conditions import file_findings, risk_findings
 from handrail.guards.secrets.backstop import stopped_turns
 from handrail.guards.secrets.scan import Scan, name_kinds
 from handrail.host.payload import Event
@@ -57,6 +57,5 @@ def check_file(
     """For a file whose text the host is about to send as it is."""
     scan = Scan(event, policy, path)
     if secrets := scan.find(text, only_high=only_high):
-        detail = f"{path.removeprefix(event.project + '/')} holds: {name_kinds(secrets)}."
-        outcome.findings += risk_findings(event, policy, risk, detail=detail, subject=path, paths=[path])
+        outcome.findings += file_findings(event, policy, risk, path, f"holds: {name_kinds(secrets)}")
     scan.report(outcome)

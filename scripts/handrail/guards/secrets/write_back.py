@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
+from typing import Literal
 
 from handrail.base import files
 from handrail.base.outcome import Outcome
+from handrail.base.patterns import is_listed
+from handrail.base.rules import Names
 from handrail.effects.on_files import Overwrite, Write
 from handrail.effects.source import text_of
 from handrail.effects.trace import Trace
-from handrail.guards.events.conditions import risk_findings
+from handrail.guards.events.conditions import file_findings, risk_findings
 from handrail.guards.secrets import placeholder_uses
 from handrail.host.payload import Event
 from handrail.host.sent_input import input_texts
@@ -19,13 +22,9 @@ from handrail.host.tool_input import file_changes
 from handrail.policy.model import Policy
 from handrail.redaction import placeholder
 
+Kind = Literal["document", "template", "settings", "code"]
+
 MAX_FILE_BYTES = 16 << 20
-_DOCUMENT = re.compile(r"md|mdx|markdown|rst|adoc|txt|html|tex|log|snap")
-_TEMPLATE = re.compile(r"example|sample|template")
-_SETTINGS = re.compile(
-    r"env|\w*rc|ini|cfg|co?nf|config|properties|toml|ya?ml|jsonc?|xml|plist|tfvars|pem|key|pgpass"
-    r"|credentials|secrets?|token|id_\w+"
-)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|<!--|/\*)|^\s*(?:;|\*|--\s)")
 _WEB_ADDRESS = re.compile(r"https?://\S+")
 _BEFORE_VALUE = re.compile(r"""(?:^[\s-]*|(?:[=:>]|\b(?:bearer|basic|token|password)\s)\s*)\\?["']?$""", re.I)
@@ -107,35 +106,34 @@ def _judge(
     loses_secret = any(secret in replaced and secret not in written for secret in secrets)
     # Where a secret goes missing, the file holds settings, whatever its name.
     is_whole_file = not current and written.strip() in added  # as for `key.txt`
-    kind = "settings" if loses_secret or is_whole_file else _kind_of(os.path.realpath(path))
+    kind: Kind = (
+        "settings" if loses_secret or is_whole_file else _kind_of(os.path.realpath(path), policy.names)
+    )
     issued = set(placeholder_uses.issued_in(written, set(placeholder.issued(event.session).read())))
     is_value = any(_is_value(written, at, kind, at in issued and not is_guess) for at in starts)
     if is_value or (loses_secret and added & _placeholders(seen)):
         result = "would lose a real secret" if loses_secret else "would get a placeholder as a value"
-        detail = f"{path.removeprefix(event.project + '/')} {result}."
-        outcome.findings += risk_findings(
-            event, policy, "placeholder-write", detail=detail, subject=path, paths=[path]
-        )
+        outcome.findings += file_findings(event, policy, "placeholder-write", path, result)
 
 
 def _placeholders(text: str) -> Counter[str]:
     return Counter(placeholder.find(text))
 
 
-def _kind_of(path: str) -> str:
+def _kind_of(path: str, names: Names) -> Kind:
     """By the last part of the name that tells, so that `.env.new` and `app.yml.tmp` are settings too."""
     parts = os.path.basename(path).lower().split(".")
     for part in reversed(parts[1:] or parts):
-        if _DOCUMENT.fullmatch(part):
+        if is_listed(names.document_endings, part):
             return "document"
-        if _TEMPLATE.fullmatch(part):
+        if part in ("example", "sample", "template"):
             return "template"
-        if _SETTINGS.fullmatch(part):
+        if is_listed(names.settings_endings, part):
             return "settings"
     return "code"
 
 
-def _is_value(text: str, start: int, kind: str, is_issued: bool) -> bool:
+def _is_value(text: str, start: int, kind: Kind, is_issued: bool) -> bool:
     """One that Handrail did not issue in this conversation may be an illustration, so it needs a name."""
     before = text[max(start - _CONTEXT_CHARACTERS, 0) : start].rpartition("\n")[2]
     if kind == "document" or _COMMENT.search(before):

@@ -26,7 +26,7 @@ class PendingSnapshot:
     def follow(self, trace: Trace) -> None:
         """An undo by the agent writes files, which the path rules must see."""
         self._trace = trace
-        if undos := [run.source for run in trace.all(Run) if "undo" in run.source.argv]:
+        if undos := [run.source for run in trace.all(Run) if run.source.undoes]:
             from handrail.guards.undo import undo_command
 
             trace.effects += undo_command.writes(undos, self._event.project)
@@ -45,7 +45,7 @@ class PendingSnapshot:
             saving.save(event, self._policy, outcome, self._trace, chosen)
 
     def _note_a_stop(self) -> None:
-        if self._outcome.verdict in ("ask", "deny"):
+        if self._outcome.is_stopped:
             from handrail.guards.undo import summary_notes
 
             summary_notes.note_a_stop(self._event, self._policy, self._outcome)

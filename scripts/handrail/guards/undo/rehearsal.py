@@ -32,7 +32,7 @@ def settle(event: Event, policy: Policy, outcome: Outcome) -> None:
         return
     real = State(Store.of(event.project))
     event.session = event.session or real.authorship.latest_session()
-    call = tool_call.describe(event, Inspection(event, policy, Outcome()).read(), outcome)
+    call = tool_call.describe(event, policy.names, Inspection(event, policy, Outcome()).read(), outcome)
     with (
         tempfile.TemporaryDirectory() as folder,
         _Trial(Store(folder, event.project), settings_of(policy)) as trial,

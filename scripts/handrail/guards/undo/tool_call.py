@@ -51,9 +51,7 @@ def describe(event: Event, names: Names, trace: Trace | None, outcome: Outcome) 
         + [path for path in named if not os.path.lexists(path)],
         folders=[os.path.realpath(folder) for folder in dict.fromkeys(folders) if is_known(folder)],
         commits=commits,
-        pushes=any(
-            run.program in ("git", "gh") and not {"push", "merge"}.isdisjoint(run.argv) for run in runs
-        ),
+        pushes=any(run.pushes for run in runs),
         aborts=any(isinstance(each, Discard) and each.only_if == "merging" for each in effects),
         filled=[os.path.realpath(path) for path in _filled(effects) if "\0" not in path],
         early_moves=dict(_moves(early)),

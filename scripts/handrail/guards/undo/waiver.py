@@ -14,6 +14,7 @@ from handrail.workspace.unsaved import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from handrail.effects.on_git import Work
     from handrail.snapshots.before import Started
     from handrail.snapshots.state import OpenCall
     from handrail.snapshots.transaction import Transaction
@@ -105,7 +106,7 @@ def _is_own(losses: list[Loss], event: Event, transaction: Transaction, opened: 
     return _at_risk(opened, losses).is_own(transaction.state.authorship, event.session, is_sweep=is_sweep)
 
 
-def _must_ask(path: str, work: str, workspace: Workspace) -> bool:
+def _must_ask(path: str, work: Work, workspace: Workspace) -> bool:
     return work in ("outside", "repository") or (work == "ignored" and workspace.is_data(path))
 
 

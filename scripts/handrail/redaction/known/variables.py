@@ -64,7 +64,9 @@ class KnownValues:
         if self._variables is None:
             globs = [glob for each in self._globs.values() for glob in each]
             folders = projects.folders(self.project, self._session) if globs else []
-            paths = dict.fromkeys(path for folder in folders for path in files.below(folder, globs, self.lists))
+            paths = dict.fromkeys(
+                path for folder in folders for path in files.below(folder, globs, self.lists)
+            )
             self._variables = [variable for path in paths for variable in self._read(path)]
             self._variables += _candidates(list(os.environ.items()), "", False)
         return self._variables
@@ -76,7 +78,9 @@ class KnownValues:
     def _read(self, path: str) -> list[Variable]:
         text, is_whole = env_files.read(path)
         file = path.removeprefix(self.project + "/")
-        readings = [reading for reading, globs in self._globs.items() if files.matches(globs, path, self.lists)]
+        readings = [
+            reading for reading, globs in self._globs.items() if files.matches(globs, path, self.lists)
+        ]
         found = _candidates(env_files.parse(text), file, readings != ["named"])
         if "whole" in readings and not found and len(words := text.split(None, 1)) == 1:
             value = words[0]

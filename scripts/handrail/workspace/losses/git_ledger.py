@@ -37,7 +37,7 @@ class GitLedger:
         self._ledger = ledger
         self.root = root
         self._git = ledger.resolver.workspace.git
-        self.refs = Refs(self._git, root)
+        self.refs = Refs(self._git, root, ledger.resolver.workspace.names.lists.main_branches)
         self._pushed: list[str] = []  # stashes that the line makes, newest first
         self._stashes: dict[str, str] | None = None  # those that were there before
         self._applied: set[str] = set()

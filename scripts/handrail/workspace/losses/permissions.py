@@ -30,7 +30,9 @@ def losses(effect: ChangeMode, resolver: PathResolver) -> Iterator[Loss]:
         path, zone = resolved.path, resolver.zone(resolved)
         if not path or zone == "disposable" or (effect.source.in_script and not resolved.is_exact):
             continue
-        if zone in ("system", "home", "device") or (zone == "outside" and workspace.zones.is_in_system_tree(path)):
+        if zone in ("system", "home", "device") or (
+            zone == "outside" and workspace.zones.is_in_system_tree(path)
+        ):
             is_private = is_listed(names.private_system_files, os.path.basename(path))
             if effect.recursive or mode not in _USUAL_MODES or is_private:
                 yield of_path("system-permissions", wording, path)
@@ -44,7 +46,9 @@ def losses(effect: ChangeMode, resolver: PathResolver) -> Iterator[Loss]:
 
 def _is_broad_in_project(path: str, mode: str, is_recursive: bool, names: Names) -> bool:
     if _grants_everyone(mode, "w"):
-        return is_recursive or is_listed([*names.env_files, *names.key_files, "*.sock"], os.path.basename(path))
+        return is_recursive or is_listed(
+            [*names.env_files, *names.key_files, "*.sock"], os.path.basename(path)
+        )
     return is_recursive and _locks_owner_out(mode) and os.path.isdir(path)
 
 

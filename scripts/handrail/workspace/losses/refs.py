@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from handrail.workspace.git import Git
 
 
-
 def is_new(tip: str) -> bool:
     return tip.startswith("commit ")
 

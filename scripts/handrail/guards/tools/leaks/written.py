@@ -67,10 +67,11 @@ class Written:
         return self._exposed[real]
 
     def _source_files(self, paths: list[str], history: PathEffect | None) -> list[str]:
-        from handrail.redaction.leaks import is_env_file
+        from handrail.redaction.known.files import is_real_env_file
         from handrail.workspace.additions import trackable
 
-        return trackable(self._inspection.workspace.git, [p for p in paths if not is_env_file(p)], history)
+        others = [path for path in paths if not is_real_env_file(path, self._inspection.policy.names)]
+        return trackable(self._inspection.workspace.git, others, history)
 
 
 def _real(paths: Iterable[str]) -> list[str]:
