@@ -14,3 +14,8 @@ class MissingPackageError(HandrailError):
 
     def __init__(self, package: str) -> None:
         super().__init__(f"the Python package {package} is not installed")
+
+
+def cause(error: Exception) -> str:
+    """Of an OSError, only the system's words for it."""
+    return getattr(error, "strerror", None) or str(error)

@@ -15,10 +15,9 @@ from typing import Literal
 
 from handrail import __version__, policy
 from handrail.audit import folder
-from handrail.base.errors import HandrailError
+from handrail.base.errors import HandrailError, cause
 from handrail.base.text import name_first, shorten
 from handrail.cli import options, output, probe
-from handrail.guards.undo.saving import cause
 from handrail.guards.undo.settings import settings_of
 from handrail.host import releases
 from handrail.host.enablement import TASK_TOOLS_VARIABLE, Enablement, Installed

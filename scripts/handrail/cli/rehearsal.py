@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from handrail import install, runner
-from handrail.base import locations, projects
+from handrail.base import projects
 from handrail.base.outcome import Finding, Outcome
-from handrail.base.rules import Rule
+from handrail.base.rules import Rule, SecretRule
 from handrail.cli.masking import Mask
 from handrail.effects.effect import Run
 from handrail.effects.on_files import PathEffect
@@ -21,6 +21,7 @@ from handrail.install import layout
 from handrail.policy.compiler import compile_policy
 from handrail.policy.model import Policy
 from handrail.policy.resolution import Resolution, resolve
+from handrail.redaction.matches import kind_of
 
 _mask_for = lru_cache(maxsize=1)(Mask)
 
@@ -93,7 +94,7 @@ class Rehearsal:
         counts = [record["kinds"] for record in outcome.records if record["type"] == "redaction"]
         if not counts or outcome.rewritten is None:
             return {}
-        id_of = {locations.file_name(r.id.partition("/")[2]): r.id for r in self._rules if r.kind == "secret"}
+        id_of = {kind_of(rule): rule.id for rule in self._rules if isinstance(rule, SecretRule)}
         return {id_of.get(kind, kind): count for kinds in counts for kind, count in kinds.items()}
 
     def warnings(self) -> list[str]:

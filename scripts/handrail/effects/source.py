@@ -41,6 +41,7 @@ class Source:
     argv: Sequence[str] = ()  # as an exception's `commands` see it; empty for a tool or a library
     caller: Source | None = None
     machine: Machine = "local"
+    variables: Mapping[str, str | tuple[str, ...]] = {}  # those that the line itself sets
     mounts: Mapping[str, str] = {}  # in a new container: the host's folder, or "" for a volume
     in_script = False  # in a project's own script, an unknown value is no cause to ask
     filter = EVERY_FILE  # the files of a folder that it looks at

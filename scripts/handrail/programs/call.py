@@ -31,7 +31,6 @@ _NEED_QUOTES = frozenset(" \t\n'\";&|<>()$`")
 
 
 class Call(Arguments, Source):
-    variables: Mapping[str, Value] = {}  # those that the line itself sets
     environment: Mapping[str, str] = {}
     exported: Collection[str] = ()
     history: PathEffect | None = None  # the changes before it

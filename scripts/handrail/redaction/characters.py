@@ -8,6 +8,7 @@ DIGITS = "0123456789"
 LOWER = "abcdefghijklmnopqrstuvwxyz"
 UPPER = LOWER.upper()
 ALNUM = DIGITS + LOWER + UPPER
+NAME_CHARACTERS = ALNUM + "_-."
 QUOTES = ('"', "'", "`")
 BARS = "|│┃║¦"
 # For bytes.translate: letters and digits stay, and all else becomes a space.
@@ -21,3 +22,6 @@ def classes(**members: str) -> bytes:
         for code in characters.encode():
             table[code] = ord(name)
     return bytes(table)
+
+
+CASE = classes(a=LOWER, A=UPPER)

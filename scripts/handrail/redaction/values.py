@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from handrail.redaction import names
-from handrail.redaction.characters import ALNUM, DIGITS, LOWER, UPPER, classes
+from handrail.redaction.characters import ALNUM, CASE, DIGITS, LOWER, UPPER, classes
 from handrail.redaction.words import WORDS
 
 FOLLOWERS = dict(zip(LOWER, WORDS["followers"]))
 PIECES = classes(p=ALNUM)
-CASE = classes(a=LOWER, A=UPPER)
 SAMPLE = 128
 SHORTEST_PASSWORD = 6
 SHORTEST_GENERATED = 12

@@ -192,18 +192,13 @@ def _read(path: str) -> bytes:
 
 def _members(path: str) -> list[tuple[str, int]]:
     """The name and size of each file in an archive."""
-    import lzma
-    import tarfile
-    import zipfile
-    import zlib
+    from handrail.workspace import archives
 
+    is_zip = path.endswith(".zip")  # It lists its files, while a tar must be read through.
     try:
-        if path.endswith(".zip"):
-            with zipfile.ZipFile(path) as zipped:
-                return [(os.path.basename(each.filename), each.file_size) for each in zipped.infolist()]
-        if os.path.getsize(path) > 5 * _MAX_BYTES:
+        if not is_zip and os.path.getsize(path) > 5 * _MAX_BYTES:
             return []
-        with tarfile.open(path) as archive:
-            return [(os.path.basename(each.name), each.size) for each in islice(archive, _MAX_FILES)]
-    except (OSError, EOFError, ValueError, tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError):
+        listed = islice(archives.members(path), None if is_zip else _MAX_FILES)
+        return [(os.path.basename(name), size) for name, size, _ in listed]
+    except archives.DAMAGE:
         return []

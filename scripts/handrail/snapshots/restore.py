@@ -6,7 +6,7 @@ import os
 import stat
 import time
 
-from handrail.base.errors import HandrailError
+from handrail.base.errors import HandrailError, cause
 from handrail.snapshots import checkouts
 from handrail.snapshots.blobs import digest_of
 from handrail.snapshots.capture import DATABASE_COMPANIONS, is_database
@@ -102,7 +102,7 @@ def _take(blobs: Blobs, record_id: str, change: FileChange, copies: dict[str, Ve
         elif step.action in ("restore", "beside"):
             _write(step, blobs)
     except (OSError, HandrailError) as error:
-        return Step(change, "failed", why=getattr(error, "strerror", None) or str(error))
+        return Step(change, "failed", why=cause(error))
     return step
 
 

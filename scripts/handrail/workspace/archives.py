@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import lzma
 import os
 import tarfile
 import zipfile
@@ -18,6 +19,10 @@ from handrail.effects.markers import absolute
 from handrail.workspace.unsaved import Workspace
 
 SECONDS_TO_READ = 1.5
+DAMAGE = (
+    *(OSError, EOFError, RuntimeError, ValueError),
+    *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+)
 _CHUNK = 1 << 20
 _Opener = Callable[[], "IO[bytes] | None"]
 
@@ -30,7 +35,7 @@ def replaced_files(unpacking: UnpackedOver, workspace: Workspace) -> list[str]:
     wanted = [patterns.glob(each.rstrip("/") + end) for each in unpacking.members for end in ("", "/*")]
     with Limit(SECONDS_TO_READ):
         try:
-            for name, size, opener in _members(unpacking.archive):
+            for name, size, opener in members(unpacking.archive):
                 parts = name.lstrip("/").split("/")
                 kept = parts[-1:] if unpacking.stripped is None else parts[unpacking.stripped :]
                 is_taken = unpacking.filter.admits(name) and (
@@ -42,20 +47,13 @@ def replaced_files(unpacking: UnpackedOver, workspace: Workspace) -> list[str]:
                     and _differs(path := os.path.join(folder, *kept), size, opener)
                 ):
                     replaced.append(path)
-        except (
-            OSError,
-            EOFError,
-            RuntimeError,
-            ValueError,
-            tarfile.TarError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ):
+        except DAMAGE:
             pass
     return replaced
 
 
-def _members(archive: str) -> Iterator[tuple[str, int, _Opener]]:
+def members(archive: str) -> Iterator[tuple[str, int, _Opener]]:
+    """The name, the size and the content of each. Raises any of DAMAGE."""
     if not os.path.isfile(archive):
         return
     if tarfile.is_tarfile(archive):

@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from handrail.base.deadline import Limit
-from handrail.base.errors import HandrailError
+from handrail.base.errors import HandrailError, cause
 from handrail.base.rules import EventRule, Names
 from handrail.guards.events import checkout, run_folders
 from handrail.host.events import FIELD_REFERENCE
@@ -71,8 +71,7 @@ class Programs:
             where = "" if "/" in program else f" in {' or '.join([*self._project_bins(rule), 'PATH'])}"
             return Result(f"`{program}`, or its interpreter, was not found{where}.", has_started=False)
         except (OSError, ValueError, HandrailError) as error:
-            cause = getattr(error, "strerror", error)
-            return Result(f"`{program}` could not be started: {cause}.", has_started=False)
+            return Result(f"`{program}` could not be started: {cause(error)}.", has_started=False)
         if status is None:
             return Result(f"`{program}` was stopped after {seconds:.3g} s.", output)
         ending = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"

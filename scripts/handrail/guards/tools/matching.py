@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base import patterns
+from handrail.base.rules import CommandRule
 from handrail.effects.markers import UNSET, show
 from handrail.programs.arguments import ANY_WORDS
 from handrail.programs.call import Call
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
     from handrail.base.patterns import Pattern
-    from handrail.base.rules import CallTest, CommandRule
+    from handrail.base.rules import CallTest, SecretRule
     from handrail.effects.source import Source
     from handrail.policy.model import Policy
 
@@ -48,6 +49,12 @@ def holds(rule: CommandRule, source: Source, project: str = "/") -> bool | None:
         yield _conditions_hold(rule, call, rule, project, lifts=False)
 
     return _every(answers())
+
+
+def prints_secret(rule: SecretRule, source: Source) -> bool:
+    """Whether one of the rule's `printed-by` holds."""
+    tests = list(map(vars, rule.printed_by))
+    return bool(tests and holds(CommandRule({"any": tests}), source))
 
 
 def describe_target(rule: CommandRule, source: Source) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from handrail.base.errors import HandrailError
+from handrail.base.errors import HandrailError, cause
 from handrail.base.outcome import Outcome
 from handrail.guards.undo import summary_notes
 from handrail.host.payload import Event
@@ -44,7 +44,7 @@ def _compare(event: Event, policy: Policy, outcome: Outcome) -> None:
     except (OSError, HandrailError) as error:
         from handrail.guards.undo import saving
 
-        notice = f"Handrail could not record what this call changed: {saving.cause(error)}."
+        notice = f"Handrail could not record what this call changed: {cause(error)}."
         saving.say_once(event, outcome, "not recorded", notice)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.base.errors import HandrailError
+from handrail.base.errors import HandrailError, cause
 from handrail.base.outcome import Finding, Outcome
 from handrail.base.session import Journal
 from handrail.guards.undo import summary_notes, tool_call
@@ -34,12 +34,8 @@ def save(event: Event, policy: Policy, outcome: Outcome, trace: Trace | None, ch
             before.keep_open(transaction, started.opened)
         summary_notes.snapshots(event).add(event.call_id)
     except (OSError, HandrailError) as error:
-        say_once(
-            event,
-            outcome,
-            "failed",
-            f"Handrail could not save a copy, so undo is not available: {cause(error)}.",
-        )
+        notice = f"Handrail could not save a copy, so undo is not available: {cause(error)}."
+        say_once(event, outcome, "failed", notice)
         return
     if waived:
         waived.grant(event, outcome)
@@ -54,10 +50,6 @@ def save(event: Event, policy: Policy, outcome: Outcome, trace: Trace | None, ch
         from handrail.snapshots import background
 
         background.start(store, settings)
-
-
-def cause(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error)
 
 
 def say_once(event: Event, outcome: Outcome, topic: str, notice: str) -> None:

@@ -53,10 +53,6 @@ def note_that_it_ran(event: Event) -> None:
         note(event, "ran")
 
 
-def read(event: Event) -> list[Entry]:
-    return list(map(Entry, _journal(event).read()))
-
-
 def take(event: Event) -> list[Entry]:
     return list(map(Entry, _journal(event).take()))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.redaction import names, values
-from handrail.redaction.characters import ALNUM, BARS, DIGITS, QUOTES
+from handrail.redaction.characters import ALNUM, BARS, DIGITS, NAME_CHARACTERS, QUOTES
 from handrail.redaction.finders import margins
 from handrail.redaction.scanned_text import ScannedText, Span
 
@@ -32,7 +32,6 @@ BLOCK_SCALARS = ("|", "|-", ">", ">-")
 DIRECTIVES = names.vocabulary("requirepass masterauth rootpw bindpw auth_pass")
 INTRODUCERS = names.vocabulary("env define set setenv login machine with encrypted add")
 ISSUING = names.vocabulary("created generated issued minted")
-NAME_CHARACTERS = ALNUM + "_-."
 PUNCTUATION = dict.fromkeys(map(ord, "!?.,:;&*@$<>-+=|(){}[]…\"'"), " ")
 CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 # What ends a value, by what stands before its name: in a URL, a connection string or a call.

@@ -6,7 +6,7 @@ the runs (line numbers, file names, quotes, escapes) is never parsed, only measu
 
 from __future__ import annotations
 
-from handrail.redaction.characters import ALNUM, LOWER, UPPER, classes
+from handrail.redaction.characters import ALNUM, CASE, classes
 from handrail.redaction.scanned_text import ScannedText, Span, Spans, unescape
 
 TYPE_CHECKING = False
@@ -28,7 +28,6 @@ USUAL_WIDTHS = (63, 64, 69, 70)  # PEM and OpenSSH, with or without a `+` at the
 LINE_GAP = (300, 2)
 HEADER_GAP = (900, 6)
 BASE64 = classes(b=ALNUM + "+/")
-CASE = classes(a=LOWER, A=UPPER)
 
 
 def find(scanned: ScannedText) -> Spans:

@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import os
 
-from handrail.redaction.characters import ALNUM, QUOTES
+from handrail.redaction.characters import NAME_CHARACTERS, QUOTES
 
 MAX_CHARACTERS = 16_000_000
 MAX_LINES_OF_VALUE = 100
 LONGEST_COMPOUND = 2000
-NAME_CHARACTERS = ALNUM + "_-."
 SCHEMES = ("bearer", "basic", "token")
 # These take a name and a value with only a space between.
 SETTERS = ("set ", "setenv ", "ENV ")

@@ -6,7 +6,6 @@ import os
 
 from handrail.base.errors import HandrailError
 from handrail.base.fields import Fields
-from handrail.base.rules import CommandRule
 from handrail.effects.contents import MAX_FILES, File
 from handrail.effects.effect import Run
 from handrail.effects.listings import Items, Printed
@@ -84,11 +83,9 @@ class Search:
 
     def substituted(self, call: Source) -> Iterator[Secret]:
         """What `$(op read …)` puts into an argument. It runs just before the call, and sets no variable."""
-        from handrail.programs.call import Call
-
         calls = [run.source for run in self._trace.all(Run)]
         earlier = calls[: calls.index(call)][-1:] if call in calls else []
-        is_assigned = isinstance(call, Call) and any(UNKNOWN in each for each in call.variables.values())
+        is_assigned = any(UNKNOWN in each for each in call.variables.values())
         for printer in () if is_assigned else earlier:
             yield from self.secrets(Content("", printer=printer), "")
 
@@ -103,5 +100,4 @@ class Search:
         rules = (
             policy.secret_rule(hint[0]) for hint in policy.redactor(self._inspection.event.session).hints
         )
-        tests = [vars(test) for rule in rules if rule and not rule.needs_name for test in rule.printed_by]
-        return bool(tests and matching.holds(CommandRule({"any": tests}), printer))
+        return any(rule and not rule.needs_name and matching.prints_secret(rule, printer) for rule in rules)

@@ -1,0 +1,54 @@
+"""What a user adds to a list in `[names]` changes the verdict, unless a site has locked anything."""
+
+import pytest
+
+from handrail import policy
+from support.secrets import password
+
+
+@pytest.mark.parametrize(
+    ("line", "command", "before", "after"),
+    [
+        ('temp-folders = ["/scratch"]', "ssh host rm -rf /scratch/run", {"filesystem/remote-files"}, set()),
+        ('cache-roots = ["~/mirror"]', "rm -rf ~/mirror/old", {"filesystem/outside-project"}, set()),
+        ('leftover-files = ["*.part"]', "rm ~/mirror/old/a.part", {"filesystem/outside-project"}, set()),
+        ('lock-files = ["app.py"]', "git checkout -- src/app.py", {"git/discard-edits"}, set()),
+        ('env-files = ["vars"]', "chmod 777 vars", set(), {"permissions/broad"}),
+        ('key-folders = ["mirror"]', "chmod 644 ~/mirror/old/a.part", set(), {"permissions/broad"}),
+    ],
+)
+def test_an_added_name_counts(files, dirty, line, command, before, after):
+    dirty.write("../mirror/old/a.part")
+    assert dirty.rules(command) == before
+    files.user(f"[names]\n{line}\n")
+    assert dirty.rules(command) == after
+
+
+@pytest.mark.parametrize("name", [".env", ".env.local", "prod.env", ".dev.vars"])
+def test_every_env_file_is_kept_from_everyones_writes(dirty, name):
+    assert dirty.rules(f"chmod 666 {name}") == {"permissions/broad"}
+
+
+def test_a_branch_that_was_squashed_into_an_added_main_branch_is_free(files, dirty):
+    dirty.git("stash")
+    dirty.git("switch", "-c", "develop")
+    dirty.git("merge", "--squash", "feature/wip")
+    dirty.git("commit", "-m", "Squashed")
+    dirty.git("switch", "main")
+    assert dirty.rules("git branch -D feature/wip") == {"git/drop-commits"}
+    files.user('[names]\nmain-branches = ["develop"]\n')
+    assert dirty.rules("git branch -D feature/wip") == set()
+
+
+def test_a_lock_on_one_rule_keeps_a_user_from_making_its_file_a_template(files, dirty):
+    value = password()
+    dirty.write(".env.staging", f"DB_PASSWORD={value}\n")
+
+    def is_hidden():
+        return value not in policy.load(files.root).redactor("").mask(value)
+
+    assert is_hidden()
+    files.user('[names]\ntemplate-words = ["staging"]\n')
+    assert not is_hidden()
+    files.site('lock = ["secrets/env-file"]\n')
+    assert is_hidden()
