@@ -45,7 +45,7 @@ HEADER = '''"""The tables of a policy file as classes. tools/generate.py writes 
 # fmt: off
 from __future__ import annotations
 
-from handrail.base.records import Record, list_of, map_of
+from handrail.base.policy_table import Record, list_of, map_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@
 # fmt: off
 from __future__ import annotations
 
-from handrail.base.records import Record, list_of, map_of
+from handrail.base.policy_table import Record, list_of, map_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Mapping, Sequence
     from typing import Literal
 
-    from handrail.workspace.names import FileNames
+    from handrail.workspace.file_names import FileNames
 
     # A tool that changes part of one file, one that replaces files, or anything else.
     Method = Literal["edit", "write", "command"]

@@ -11,7 +11,7 @@ from handrail.snapshots import checkouts, commits
 from handrail.snapshots.records import FileChange
 from handrail.snapshots.scope import top_of
 from handrail.snapshots.snapshot import FOLDER
-from handrail.workspace.names import EXECUTABLE_MAGIC
+from handrail.workspace.file_names import EXECUTABLE_MAGIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from handrail.snapshots.records import What
     from handrail.snapshots.snapshot import Snapshot, Version
     from handrail.snapshots.transaction import Transaction
-    from handrail.workspace.names import FileNames
+    from handrail.workspace.file_names import FileNames
 
     Words = dict[bytes, int]
 

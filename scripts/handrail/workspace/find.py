@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from handrail.effects.listings import FoundFiles, Term
-    from handrail.workspace.names import FileNames
+    from handrail.workspace.file_names import FileNames
 
     Test = Callable[[Term], "bool | None"]
 

@@ -9,9 +9,9 @@ from handrail.base.locations import folders_above, is_within
 from handrail.base.repositories import repository_root
 from handrail.base.spelling import on_disk
 from handrail.workspace import merges
+from handrail.workspace.file_names import FileNames, holds_nothing_written, is_of_environment
 from handrail.workspace.generated import Generated
 from handrail.workspace.git import Git
-from handrail.workspace.names import FileNames, holds_nothing_written, is_of_environment
 from handrail.workspace.zones import Zones
 
 TYPE_CHECKING = False

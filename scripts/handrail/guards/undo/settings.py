@@ -11,7 +11,7 @@ from handrail.policy.paths import PathMatcher, plausible
 from handrail.snapshots.capture import EXCLUDED
 from handrail.snapshots.inputs import MB, UndoSettings
 from handrail.snapshots.scope import top_of
-from handrail.workspace.names import FileNames
+from handrail.workspace.file_names import FileNames
 
 
 def settings_of(policy: Policy) -> UndoSettings:
