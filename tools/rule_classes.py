@@ -45,7 +45,7 @@ HEADER = '''"""The tables of a policy file as classes. tools/generate.py writes 
 # fmt: off
 from __future__ import annotations
 
-from handrail.base.policy_table import Record, list_of, map_of
+from handrail.base.policy_table import PolicyTable, list_of, map_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ if TYPE_CHECKING:
 
     Flag = tuple[str, "Pattern | None"]  # its name, and a glob for its value
 '''
-RULE = """class Rule(Record):
+RULE = """class Rule(PolicyTable):
     id: str
     kind: RuleKind
     action: Action
@@ -94,19 +94,19 @@ def render() -> str:
     parts = [
         HEADER + aliases + CHANGES,
         RULE,
-        _class("CallTest(Record)", grammar.CALL_TEST),
-        _class("FieldTest(Record)", grammar.FIELD_TEST, absent_is_none=True),
+        _class("CallTest(PolicyTable)", grammar.CALL_TEST),
+        _class("FieldTest(PolicyTable)", grammar.FIELD_TEST, absent_is_none=True),
         _class("CommandRule(Rule, CallTest)", grammar.COMMAND, (*IN_EVERY_RULE, *grammar.CALL_TEST.keys)),
         *(
             _class(f"{kind.title()}Rule(Rule)", grammar.TABLES[kind], IN_EVERY_RULE)
             for kind in grammar.RULE_KINDS[1:]
         ),
-        _class("RuleException(Record)", grammar.EXCEPT) + "\n    id: str\n    origin: str",
-        _class("Program(Record)", grammar.PROGRAM, ["argv"], absent_is_none=True)
+        _class("RuleException(PolicyTable)", grammar.EXCEPT) + "\n    id: str\n    origin: str",
+        _class("Program(PolicyTable)", grammar.PROGRAM, ["argv"], absent_is_none=True)
         + "\n    argv: Sequence[Sequence[Pattern]]\n    layer: int",
-        _class("Tool(Record)", grammar.TOOL, absent_is_none=True) + "\n    layer: int",
-        _class("Settings(Record)", grammar.SETTINGS_TABLE),
-        _class("Names(Record)", grammar.NAMES),
+        _class("Tool(PolicyTable)", grammar.TOOL, absent_is_none=True) + "\n    layer: int",
+        _class("Settings(PolicyTable)", grammar.SETTINGS_TABLE),
+        _class("Names(PolicyTable)", grammar.NAMES),
         f"RULE_CLASSES: dict[str, type[Rule]] = {{{by_kind}}}",
     ]
     return "\n\n\n".join(parts) + "\n"

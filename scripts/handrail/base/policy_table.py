@@ -7,16 +7,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Record:
+class PolicyTable:
     """It adopts the compiled table as it is, so it costs next to nothing, and `vars` gives the table back."""
 
     def __init__(self, table: dict[str, Any]) -> None:
         self.__dict__ = table
 
 
-def list_of(inner: type[Record], key: str) -> Any:
+def list_of(inner: type[PolicyTable], key: str) -> Any:
     return property(lambda outer: [inner(table) for table in vars(outer).get(key, ())])
 
 
-def map_of(inner: type[Record], key: str) -> Any:
+def map_of(inner: type[PolicyTable], key: str) -> Any:
     return property(lambda outer: {name: inner(table) for name, table in vars(outer).get(key, {}).items()})

@@ -4,7 +4,7 @@
 # fmt: off
 from __future__ import annotations
 
-from handrail.base.policy_table import Record, list_of, map_of
+from handrail.base.policy_table import PolicyTable, list_of, map_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
         exceptions: Sequence[int]
 
 
-class Rule(Record):
+class Rule(PolicyTable):
     id: str
     kind: RuleKind
     action: Action
@@ -57,7 +57,7 @@ class Rule(Record):
         return type(self)({**vars(self), **changes})
 
 
-class CallTest(Record):
+class CallTest(PolicyTable):
     argv: Sequence[Sequence[Pattern]] = ()
     flags: Sequence[Sequence[Flag]] = ()
     operands: Sequence[Pattern] = ()
@@ -70,7 +70,7 @@ class CallTest(Record):
     project_lacks: Mapping[str, str] = {}
 
 
-class FieldTest(Record):
+class FieldTest(PolicyTable):
     equals: Sequence[str | bool | float] | None = None
     glob: Sequence[Pattern] | None = None
     regex: Regex | None = None
@@ -136,7 +136,7 @@ class EventRule(Rule):
     save_transcript: bool = False
 
 
-class RuleException(Record):
+class RuleException(PolicyTable):
     rules: Sequence[str] = ()
     paths: Sequence[PathPattern] = ()
     commands: Sequence[Sequence[Pattern]] = ()
@@ -145,7 +145,7 @@ class RuleException(Record):
     origin: str
 
 
-class Program(Record):
+class Program(PolicyTable):
     same_as: Sequence[str] | None = None
     handler: Handler | None = None
     value_options: Sequence[str] | None = None
@@ -193,7 +193,7 @@ class Program(Record):
     layer: int
 
 
-class Tool(Record):
+class Tool(PolicyTable):
     names: Sequence[Pattern] | None = None
     pattern: Regex | None = None
     servers: Sequence[Pattern] | None = None
@@ -222,7 +222,7 @@ class Tool(Record):
     layer: int
 
 
-class Settings(Record):
+class Settings(PolicyTable):
     exit_trap: bool = True
     audit_retention_days: int = 90
     unattended: bool = False
@@ -240,7 +240,7 @@ class Settings(Record):
     undo_loss_retention_days: int = 30
 
 
-class Names(Record):
+class Names(PolicyTable):
     cache_folders: Sequence[str] = ()
     output_folders: Sequence[str] = ()
     output_files: Sequence[str] = ()
