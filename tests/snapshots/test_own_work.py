@@ -41,6 +41,8 @@ def play(agent, steps):
             "rm -r x",
         ),
         ([("user", "echo mine > mine.txt"), "cp mine.txt copy.txt"], "rm copy.txt"),
+        ([("user", "seq 9 > mine.txt"), "cp mine.txt ../../n", "tac ../../n > copy.txt"], "rm copy.txt"),
+        ([("write", "try.py", "a\nb\n"), "mv try.py ../../n", "tac ../../n > other.py"], "rm other.py"),
         ([("user", "echo mine > mine.txt"), EDIT, "rm mine.txt"], "git restore src/app.py"),
         ([("user", "echo mine > a.txt"), EDIT], "mv a.txt b.txt && git restore src/app.py"),
     ],
@@ -118,6 +120,13 @@ MY_BRANCH = ("user", "git switch -qc b && seq 9 >> README.md && git commit -qam 
         ([MINE, "git diff > mine.patch", "git apply -R mine.patch"], "rm mine.patch"),
         ([MY_FILE, "tar czf a.tgz a.txt", "rm a.txt"], "rm a.tgz"),
         ([MY_FILE, "cat a.txt README.md > b.txt", "rm a.txt"], "rm b.txt"),
+        ([MY_FILE, "mv a.txt ../../n", "echo more >> ../../n; mv ../../n b.txt"], "rm b.txt"),
+        ([MY_FILE, "mkdir build; sort -r a.txt > build/n", "rm a.txt", "cp build/n b.txt"], "rm b.txt"),
+        ([MY_FILE, "mv a.txt ../../n", "mv ../../n ../../m", "tac ../../m > b.txt"], "rm b.txt"),
+        (
+            [MINE, "git diff > ../../p; git checkout .", EDIT, "git commit -qam Try", "git apply ../../p"],
+            "git restore src/app.py",
+        ),
         ([EDIT], "git restore src/app.py && git push --force"),
     ],
 )

@@ -54,6 +54,7 @@ class Print(Effect):
     files: Sequence[str]  # whose lines it shows, if it shows nothing else
     searches: Sequence[Source]  # the earlier stages of its pipeline that pick those lines
     adds_text: bool  # or else it is silent, repeats the command's text, or filters its input
+    columns: Sequence[Sequence[str]] = ()  # for the rows of a query, the names of each
 
 
 class Hazard(Effect):

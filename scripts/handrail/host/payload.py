@@ -37,7 +37,7 @@ _PATH_FIELDS = {"NotebookEdit": "notebook_path", "Grep": "path", "Glob": "path"}
 ID_FIELDS = ("session_id", "prompt_id", "tool_use_id", "agent_id", "task_id", "turn_id", "message_id")
 NO_INPUT = "the hook's input is empty"
 _UNKNOWN_KIND = EventKind("")
-_SEPARATORS = dict.fromkeys(map(ord, "\"'`;|&()<>=\\"), " ")
+_SEPARATORS = dict.fromkeys(map(ord, "\"'`;|&()<>=,\\"), " ")
 
 
 class Event:

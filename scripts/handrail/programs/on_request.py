@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.effects.effect import Print, Receive, Run
+from handrail.effects.effect import Print, Receive, Run, Statement
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Read
 from handrail.effects.source import Source
@@ -46,7 +46,27 @@ def prints(trace: Trace, variables: Sequence[str]) -> list[Print]:
     read: dict[Source, list[str]] = {}
     for each in trace.all(Read):
         read.setdefault(each.source, []).extend(each.paths)
-    return [_print(call, read.get(call, []), variables) for call in _calls(trace)]
+    calls = [call for call in _calls(trace) if call.declaration.language != "sql"]
+    queries = [each for each in trace.all(Statement) if each.language == "sql"]
+    return [_print(call, read.get(call, []), variables) for call in calls] + [
+        rows for each in queries for rows in _rows(each)
+    ]
+
+
+def _rows(query: Statement) -> list[Print]:
+    from handrail.languages.statements import sql
+
+    return [
+        Print(
+            query.source,
+            [name for names in columns for name in names],
+            (),
+            (),
+            adds_text=True,
+            columns=columns,
+        )
+        for columns in sql.columns(query.code) or [[]]
+    ]
 
 
 def _print(call: Call, read: list[str], variables: Sequence[str]) -> Print:
@@ -56,6 +76,8 @@ def _print(call: Call, read: list[str], variables: Sequence[str]) -> Print:
     greps = [part for part in piped if isinstance(part, Call) and part.declaration.passes == "grep"]
     searches = greps if call.declaration.passes in ("cut", "awk") else []
     words = [word for each in (call, *searches) for word in each.argv[1:] if is_known(word)]
+    if call.declaration.passes == "sed":  # The flag of `s/NAME=//p` is no part of the name.
+        words = [word.removesuffix("p") for word in words]
     if not all(map(is_known, call.argv)):
         words += variables
     files = [*read, *redirected] if call.shows_only_files else []

@@ -8,6 +8,7 @@ from handrail.effects.contents import File
 from handrail.effects.effect import Send
 from handrail.effects.filters import Filter
 from handrail.effects.markers import UNKNOWN, absolute
+from handrail.effects.source import contents_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,10 +28,20 @@ def sent_by(call: Call) -> list[Send]:
         if name in _STANDARD_INPUT and call.stdin:
             parts += call.stdin
         elif call.is_local:
-            chosen = Filter(call.values("--exclude")) if call.is_recursive else None
+            chosen = _chosen(call) if call.is_recursive else None
             parts.append(File(absolute(call.cwd, name), call.history, chosen))
     urls = _urls(call) if call.declaration.downloads else []
     return [Send(call, parts, urls)] if parts else []
+
+
+def _chosen(call: Call) -> Filter:
+    """rsync also takes its exclusions from a file, as with `--filter ':- .gitignore'`."""
+    names = call.values("--exclude-from")
+    names += [rule[3:] for rule in call.values("-f", "--filter") if rule.startswith(":- ")]
+    listed = contents_of([File(absolute(call.cwd, name), call.history) for name in names])
+    return Filter(
+        call.values("--exclude") + [line for each in listed for line in each.text.splitlines() if line]
+    )
 
 
 def _urls(call: Call) -> list[str]:
@@ -40,7 +51,9 @@ def _urls(call: Call) -> list[str]:
 
 
 def _attached(text: str) -> str:
-    """The file in `@file`, `name=@file;type=text/plain` or `name=<file`."""
+    """The file in `@file`, `name=@file;type=text/plain`, `name=<file` or `file://file`."""
+    if text.startswith("file://"):
+        return text.removeprefix("file://")
     name, found, file = text.replace("=<", "@", 1).partition("@")
     is_attachment = (
         found and "\n" not in text and (not name or name.rstrip("=:").replace("[", "").isprintable())

@@ -8,6 +8,8 @@ from handrail.redaction.characters import Span
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from handrail.base.rules import Action
 
 REPORT_ONLY: tuple[Action, ...] = ("warn", "log")
@@ -43,10 +45,13 @@ class Match:
 class Evidence:
     """Why a text is expected to hold a secret: `rule` names the command or the file that it is from."""
 
-    def __init__(self, rule: SecretRule, rank: int, *, is_alone: bool) -> None:
+    def __init__(
+        self, rule: SecretRule, rank: int, *, is_alone: bool, column_ranks: Sequence[int] = ()
+    ) -> None:
         self.rule = rule
         self.rank = rank  # of the most secret-like name among the call's words
         self.is_alone = is_alone  # nothing else wrote to the text
+        self.column_ranks = column_ranks  # if the text is the rows of a query
         self.is_bare = bool(rank) or not rule.needs_name  # a value may stand without its name
 
 

@@ -151,6 +151,9 @@ class CallEnd:
             change.before.worth == "unsaved" and authorship.holds_users_work(change.before, call.session)
             for change in moved
         )
+        if authorship.follow_content(call, self._before):
+            is_mixed = True
+            authorship.hand_over(now.files[path].digest for path in call.outputs if path in now.files)
         if has_own_history and not is_mixed:
             watched = [*call.paths, *self._opened.scanned] if call.method == "command" else list(call.paths)
             author = (call.session, call.method != "command")

@@ -23,7 +23,7 @@ USER = ("", False)
 # A file's times come from a clock that is up to one tick behind.
 TICK_NS = 10_000_000
 _MAX_WINDOWS = 50
-_MAX_UNWATCHED = 200
+_MAX_RECEIVERS = 200
 _MAX_AUTHORS = 5000
 
 
@@ -33,7 +33,7 @@ class Authorship:
         self.copies: dict[str, str] = {}  # paths to which a conversation copied the user's content
         self.windows: list[Window] = []  # when calls ran, what was watched, and what they filled with copies
         self.stashed: list[str] = []  # paths that the user's stashes change
-        self.unwatched: dict[str, set[str]] = {}  # temp and build paths, with the user's contents put there
+        self.receivers: dict[str, set[str]] = {}  # paths into which these contents of the user's went
 
     def add_window(self, start: int, end: int, author: Author, paths: list[str], filled: list[str]) -> None:
         self.windows = [*self.windows[-_MAX_WINDOWS:], (start, end, author, paths, filled)]
@@ -41,30 +41,21 @@ class Authorship:
     def latest_session(self) -> str:
         return self.windows[-1][2][0] if self.windows else ""
 
-    def follow_unwatched(self, call: ToolCall, before: Snapshot, now: Snapshot) -> bool:
-        """Note where the call put the user's work out of sight. True if it fetched an only copy back."""
+    def follow_content(self, call: ToolCall, before: Snapshot) -> bool:
+        """Note where the user's work went. True if its last copy was fetched from a temp or build folder."""
+        watched = {path: each.digest for path, each in before.files.items() if each.worth == "unsaved"}
         fetched = {
             digest
-            for path, digests in self.unwatched.items()
+            for path in self.receivers.keys() - watched.keys()
             if any(is_within(path, each) or is_within(each, path) for each in call.inputs)
-            for digest in digests
+            for digest in self.receivers[path]
         }
-        if hidden := [
-            path for path in call.outputs if path not in now.files or now.files[path].worth != "unsaved"
-        ]:
-            inputs = tuple(path + "/" for path in call.inputs)
-            taken = fetched.union(
-                version.digest
-                for path, version in before.files.items()
-                if f"{path}/".startswith(inputs)
-                and version.worth == "unsaved"
-                and not self.is_own(version.digest, call.session)
-            )
-            noted = {path: taken.union(self.unwatched.get(path, ())) for path in hidden if taken}
-            self.unwatched = dict(list({**self.unwatched, **noted}.items())[-_MAX_UNWATCHED:])
-        return bool(
-            fetched and fetched - {each.digest for each in before.files.values() if each.worth != "output"}
-        )
+        inputs = tuple(path + "/" for path in call.inputs)
+        read = (digest for path, digest in watched.items() if f"{path}/".startswith(inputs))
+        if taken := fetched.union(digest for digest in read if not self.is_own(digest, call.session)):
+            noted = {path: taken.union(self.receivers.pop(path, ())) for path in call.outputs}
+            self.receivers = dict(list((self.receivers | noted).items())[-_MAX_RECEIVERS:])
+        return not fetched.issubset(watched.values())
 
     def is_own(self, digest: str, session: str) -> bool:
         return digest in (EMPTY, FOLDER) or self.authors.get(digest, USER)[0] == session != ""

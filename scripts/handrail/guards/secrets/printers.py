@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from handrail.base.outcome import Outcome
 from handrail.base.rules import CommandRule, SecretRule
 from handrail.effects.effect import Print
@@ -21,7 +23,7 @@ def in_command(event: Event, policy: Policy, rules: list[SecretRule]) -> list[Ev
     trace = Inspection(event, policy, Outcome()).read(variables={})
     prints = on_request.prints(trace, list(filter(event.input_holds, trace.expanded)))
     found = [
-        (rule, each, max(map(names.of_argument, each.words), default=names.NOTHING))
+        (rule, each, _rank(each.words))
         for rule in rules
         for each in prints
         if _is_printer(rule, each.source, event.command) or _shows_file(rule, each, policy)
@@ -31,8 +33,13 @@ def in_command(event: Event, policy: Policy, rules: list[SecretRule]) -> list[Ev
     evidence = {}
     for rule, each, rank in sorted(found, key=lambda entry: entry[2]):
         if rank or not rule.needs_name or _shows_file(rule, each, policy):
-            evidence[rule.id] = Evidence(rule, rank, is_alone=is_alone)
+            ranks = list(map(_rank, each.columns))
+            evidence[rule.id] = Evidence(rule, rank, is_alone=is_alone, column_ranks=ranks)
     return list(evidence.values())
+
+
+def _rank(words: Sequence[str]) -> int:
+    return max(map(names.of_argument, words), default=names.NOTHING)
 
 
 def _is_printer(rule: SecretRule, source: Source, command: str) -> bool:

@@ -4,10 +4,22 @@ from __future__ import annotations
 
 import os
 
+from handrail.effects.disk import written_paths
 from handrail.effects.effect import Run
 from handrail.effects.markers import is_known
-from handrail.effects.on_files import ChangeMode, Copy, Delete, Move, Overwrite, PathEffect, Transfer, Write
-from handrail.effects.on_git import ApplyStash, Discard, GitEffect, MoveRefs
+from handrail.effects.on_files import (
+    ChangeMode,
+    Copy,
+    Delete,
+    MakeFolder,
+    Move,
+    Overwrite,
+    PathEffect,
+    Read,
+    Transfer,
+    Write,
+)
+from handrail.effects.on_git import ApplyStash, Discard, ExportPatch, GitEffect, MoveRefs
 from handrail.guards.tools.losses import LossFinding, may_lose
 from handrail.host.payload import Event
 from handrail.snapshots.inputs import ToolCall
@@ -49,11 +61,15 @@ def describe(event: Event, names: Names, trace: Trace | None, outcome: Outcome) 
             each.destination for each in effects if isinstance(each, Transfer) and is_known(each.destination)
         ]
         + [path for path in named if not os.path.lexists(path)],
+        inputs=_real(path for effect in effects for path in _taken_by(effect, event.project)),
+        outputs=_real(
+            path for effect in effects for path in written_paths(effect) if not isinstance(effect, MakeFolder)
+        ),
         folders=[os.path.realpath(folder) for folder in dict.fromkeys(folders) if is_known(folder)],
         commits=commits,
         pushes=any(run.pushes for run in runs),
         aborts=any(isinstance(each, Discard) and each.only_if == "merging" for each in effects),
-        filled=[os.path.realpath(path) for path in _filled(effects) if "\0" not in path],
+        filled=_real(_filled(effects)),
         early_moves=dict(_moves(early)),
         pops_early=any(isinstance(each, ApplyStash) and each.drops for each in early),
         resets_early=any(isinstance(each, MoveRefs) and each.leaves for each in early),
@@ -65,6 +81,17 @@ def _outline(event: Event, runs: list[Source]) -> str:
     if event.command and runs:
         return ", ".join(dict.fromkeys(f"{run.program} ..." for run in runs if is_known(run.program)))
     return f"{event.tool} {event.path.removeprefix(event.project + '/')}".strip()
+
+
+def _real(paths: Iterable[str]) -> list[str]:
+    return [os.path.realpath(path) for path in dict.fromkeys(paths) if is_known(path) and "\0" not in path]
+
+
+def _taken_by(effect: PathEffect, project: str) -> list[str]:
+    if isinstance(effect, ExportPatch):
+        return [project]
+    is_read = isinstance(effect, Read) and (not effect.is_guess or effect.source.passes_on)
+    return effect.paths if is_read or isinstance(effect, Transfer) else []
 
 
 def _filled(effects: list[PathEffect]) -> Iterator[str]:

@@ -33,6 +33,36 @@ def generated(text: str) -> list[str]:
     return [written for statement in _statements(text) if (written := _generated(statement))]
 
 
+def columns(text: str) -> list[list[list[str]]]:
+    """For each query, for each column that it prints, the names that the column goes by."""
+    return list(filter(None, map(_columns, _statements(text))))
+
+
+def _columns(statement: Statement) -> list[list[str]]:
+    expressions: list[list[str]] = []
+    depth, is_listing = 0, False
+    for token in statement:
+        depth += (token.text == "(") - (token.text == ")")
+        if not depth and token.keyword in ("SELECT", "RETURNING"):
+            expressions, is_listing = [[]], True
+        elif not depth and token.keyword == "FROM":
+            is_listing = False
+        elif is_listing and not depth and token.text == ",":
+            expressions.append([])
+        elif is_listing and not depth:
+            expressions[-1].append(token.content or token.text)
+    # In a table of settings, the condition names the value.
+    texts = [token.content for token in statement if token.content]
+    return [texts if each[-1:] == ["value"] else _names(each) for each in expressions]
+
+
+def _names(expression: list[str]) -> list[str]:
+    """Its last word, and the one that an alias or a cast renames."""
+    return expression[-1:] + [
+        word for word, after in zip(expression, expression[1:]) if after.upper() in ("AS", ":")
+    ]
+
+
 def _generated(statement: Statement) -> str:
     start = next((token.content for token in statement if token.content), "")
     is_change = statement[0].keyword == "SELECT" and start.upper().partition(" ")[0] in _CHANGES

@@ -24,7 +24,9 @@ def find(scanned: ScannedText, evidence: Evidence) -> Spans:
     lines = list(LINE.finditer(scanned.text, 0, MAX_CHARACTERS))
     for line in lines:
         value = line[0].removesuffix(",").strip("\"'")
-        if evidence.is_bare and not NOT_BARE.match(line[0]) and _is_secret(value, evidence, len(lines)):
+        if evidence.column_ranks[1:]:
+            yield from _in_row(line, evidence)
+        elif evidence.is_bare and not NOT_BARE.match(line[0]) and _is_secret(value, evidence, len(lines)):
             start = line.start() + line[0].find(value)
             yield start, start + len(value)
         elif (setting := SETTING.fullmatch(scanned.text, *line.span())) and _has_symbols(*setting.groups()):
@@ -32,6 +34,15 @@ def find(scanned: ScannedText, evidence: Evidence) -> Spans:
         elif evidence.is_alone or not evidence.is_bare:
             words = WORD.finditer(scanned.text, *line.span())
             yield from (word.span() for word in words if _is_secret_word(scanned, word, evidence))
+
+
+def _in_row(line: re.Match[str], evidence: Evidence) -> Spans:
+    """A database client prints its rows without a heading when it is told to."""
+    cells, start = re.split(r"[|\t]", line[0]), line.start()
+    for cell, rank in zip(cells, evidence.column_ranks):
+        if rank and _is_secret(value := cell.strip(), evidence, lines=0):
+            yield start + cell.find(value), start + cell.find(value) + len(value)
+        start += len(cell) + 1
 
 
 def _is_secret(line: str, evidence: Evidence, lines: int) -> bool:

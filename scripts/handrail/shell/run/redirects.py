@@ -6,6 +6,7 @@ import os
 
 from handrail.base.fields import replace
 from handrail.effects import disk
+from handrail.effects.effect import Send
 from handrail.effects.markers import UNKNOWN
 from handrail.effects.on_files import Overwrite, Read, Write
 from handrail.effects.source import Content, Source, text_of
@@ -61,6 +62,8 @@ def redirect(expander: Expander, redirects: Sequence[Redirect]) -> tuple[Shell, 
             source = expander.evaluator.source([":"], expander.shell, frame)
             kind = Write if each.operator in _APPENDS else Overwrite
             expander.shell = expander.evaluator.take(expander.shell, kind(source, names, written))
+            if names[0].startswith(("/dev/tcp/", "/dev/udp/")):
+                expander.evaluator.take(expander.shell, Send(source, written, names[0].split("/")[3:4]))
         if each.descriptor in ("", "1") and ">" in each.operator:
             frame = replace(frame, stdout=written)
     return expander.shell, frame
