@@ -34,3 +34,17 @@ def test_hidden_files_go_but_the_repository_stays(clean):
 )
 def test_without_the_flag_nothing_is_cleared(dirty, command):
     assert dirty.verdict(command) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("npx @vue/cli@5 create src --default --force", "ask"),
+        ("npx giget gh:owner/template app.py --cwd src --force-clean", "ask"),
+        ("npx giget gh:owner/template fresh --force-clean --ignore src", "pass"),
+        ("laravel new src --force", "ask"),
+        ("laravel new . --force", "pass"),
+    ],
+)
+def test_the_folder_is_the_one_that_the_tool_takes(dirty, command, verdict):
+    assert dirty.verdict(command) == verdict

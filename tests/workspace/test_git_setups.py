@@ -143,6 +143,17 @@ def test_edits_that_git_does_not_report(clean, mark, verdict):
     assert agrees_with_git(clean, "git reset --hard", "README.md") == verdict
 
 
+def test_an_edit_is_at_stake_once_git_no_longer_skips_it(clean):
+    clean.git("update-index", "--skip-worktree", "README.md")
+    clean.write("README.md", "mine alone\n")
+    unmark = "git update-index --no-skip-worktree README.md"
+    assert clean.rules(f"{unmark} && git reset --hard") == {"git/discard-edits"}
+    assert clean.verdict(f"{unmark} && git stash && git reset --hard") == "pass"
+    assert (
+        agrees_with_git(clean, "git checkout --ignore-skip-worktree-bits -- README.md", "README.md") == "ask"
+    )
+
+
 def test_cleaning_without_force(dirty):
     assert dirty.verdict("git clean -d; git -c clean.requireForce=true clean -d") == "pass"
     assert dirty.rules("git -c clean.requireForce=no clean") == UNTRACKED

@@ -59,7 +59,7 @@ class Reading:
         runs = self._run(call, context)
         if not runs and (tool.guessed or not writes_here):
             context.take(Send(call, [self._request.sent_text]))
-        if uploads := _paths(call.cwd, self._uploaded()):
+        if uploads := self._uploads(call.cwd):
             context.take(Read(call, uploads, is_guess=True))
             context.take(Send(call, [File(each, None) for each in uploads]))
 
@@ -128,9 +128,11 @@ class Reading:
         by_path = self._request.texts_by_path(fields, self._tool.content or ()) if fields else {}
         return ((path, texts) for name, texts in by_path.items() for path in _paths(cwd, [name]))
 
-    def _uploaded(self) -> list[str]:
+    def _uploads(self, cwd: str) -> list[str]:
+        """A table that describes an attachment also holds prose, which names no folder to send."""
         fields = self._tool.uploads or ()
-        return list(filter(str.isprintable, [*self._values(fields), *self._request.inner_values(*fields)]))
+        described = filter(os.path.isfile, _paths(cwd, self._request.inner_values(*fields)))
+        return list(filter(str.isprintable, [*_paths(cwd, self._values(fields)), *described]))
 
     def _values(self, fields: Sequence[str] | None) -> list[str]:
         return self._request.values(*fields or ())

@@ -66,6 +66,16 @@ def test_a_file_must_be_read_in_full_and_as_it_is_now(dirty):
     assert not rewrite(dirty)
 
 
+@pytest.mark.parametrize(
+    ("command", "margin"), [("cat *.md", ""), ("cat -n plan.md", "     7\t"), ("nl plan.md", "     7\t")]
+)
+def test_a_viewer_may_take_a_glob_or_number_the_lines(dirty, command, margin):
+    dirty.write("plan.md", "".join(LINES))
+    assert rewrite(dirty)
+    show(dirty, "Bash", {"stdout": "".join(margin + line for line in LINES)}, command=command)
+    assert not rewrite(dirty)
+
+
 def test_a_cell_of_a_notebook(dirty):
     cells = [{"id": "a", "source": ["x = 1\n", "y = 2"]}, {"id": "b", "source": []}]
     dirty.write("n.ipynb", json.dumps({"cells": cells}, indent=1))

@@ -234,7 +234,8 @@ def test_generated_files_are_left_to_their_tools(clean):
 
 def test_laravels_testing_environment_needs_its_file(dirty):
     commands = ["php artisan migrate:fresh --env=testing", "APP_ENV=testing php artisan db:wipe"]
-    verdicts(dirty, dict.fromkeys(commands, "ask"))
+    dirty.write(".env.test")
+    verdicts(dirty, {**dict.fromkeys(commands, "ask"), "php artisan db:wipe --env=test": "pass"})
     dirty.write(".env.testing")
     verdicts(dirty, dict.fromkeys(commands, "pass"))
 

@@ -1,10 +1,17 @@
 """MCP tools meet the same judges as commands. No tool is ever called."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from support.policies import write_policy
+
+REMOVE_TREE = "import shutil; shutil.rmtree('src')"
+
+
+def patch(*sections):
+    return "\n*** ".join(["*** Begin Patch", *sections, "End Patch"])
 
 
 def rules(judge, name, /, **arguments):
@@ -81,6 +88,43 @@ def rules(judge, name, /, **arguments):
         ("files__delete", {"path": "src"}, "filesystem/unsaved-work"),
         ("git__git_stash", {"mode": "drop"}, "git/drop-stash"),
         ("supabase__reset_branch", {"branch_id": "b"}, "mcp/delete"),
+        ("neon__reset_from_parent", {"branch_id": "b"}, "mcp/delete"),
+        ("mongodb__rename-collection", {"newName": "users", "dropTarget": True}, "mcp/delete"),
+        ("mongodb__atlas-local-delete-deployment", {"deploymentName": "dev"}, "mcp/delete"),
+        ("firebase__realtimedatabase_set_data", {"path": "/", "data": "null"}, "mcp/delete"),
+        ("notion__API-update-a-data-source", {"data_source_id": "1", "in_trash": True}, "mcp/delete"),
+        ("atlassian__jira_delete_issue", {"issue_key": "SHOP-1"}, "mcp/delete"),
+        ("dbhub__execute_sql_logs", {"sql": "DROP TABLE events"}, "databases/sql-drop"),
+        ("heroku__pg_psql", {"app": "shop", "command": "DROP TABLE users"}, "databases/sql-drop"),
+        ("desktop-commander__interact_with_process", {"input": "DROP TABLE a;"}, "databases/sql-drop"),
+        ("desktop-commander__interact_with_process", {"input": REMOVE_TREE}, "filesystem/unsaved-work"),
+        ("jupyter__insert_execute_code_cell", {"cell_source": REMOVE_TREE}, "filesystem/unsaved-work"),
+        ("serena__serena_repl", {"code": REMOVE_TREE}, "filesystem/unsaved-work"),
+        ("serena__delete_lines", {"relative_path": ".claude/handrail.toml"}, "self/policy"),
+        ("jetbrains__apply_patch", {"input": patch("Delete File: notes.txt")}, "filesystem/unsaved-work"),
+        ("jetbrains__apply_patch", {"input": patch("Add File: .mcp.json\n+{}")}, "self/settings"),
+        ("jetbrains__apply_patch", {"patch": "--- a/.mcp.json\n+++ b/.mcp.json\n+{}"}, "self/settings"),
+        (
+            "jetbrains__execute_terminal_command",
+            {"command": "rm app.py", "projectPath": "src"},
+            "filesystem/unsaved-work",
+        ),
+        ("sheets__write_data_to_excel", {"filepath": ".mcp.json", "data": [["a"]]}, "self/settings"),
+        (
+            "files__write_files",
+            {"files": [{"path": "new.txt", "content": "text"}, {"path": "notes.txt", "content": "other"}]},
+            "filesystem/unsaved-work",
+        ),
+        ("git__git_checkout", {"target": "main", "force": True}, "git/discard-edits"),
+        ("git__git_checkout", {"target": "HEAD", "paths": ["src/app.py"]}, "git/discard-edits"),
+        ("git__git_clean", {"force": True}, "git/clean"),
+        (
+            "git__git_branch",
+            {"mode": "delete", "branchName": "feature/wip", "force": True},
+            "git/drop-commits",
+        ),
+        ("XcodeBuildMCP__erase_sims", {"simulatorId": "A1"}, "devices/wipe"),
+        ("mobile__mobile_uninstall_app", {"bundle_id": "com.example.shop"}, "devices/app-data"),
     ],
 )
 def test_a_loss_is_stopped(dirty, name, arguments, rule):
@@ -93,6 +137,14 @@ def test_a_loss_is_stopped(dirty, name, arguments, rule):
         ("filesystem__write_file", {"path": "~/.ssh/id_ed25519", "content": "x"}, "filesystem"),
         ("filesystem__edit_file", {"path": ".claude/handrail.toml", "edits": [{"newText": "x"}]}, "self"),
         ("desktop-commander__edit_block", {"file_path": ".claude/handrail.toml", "new_string": "x"}, "self"),
+        ("filesystem__edit_file", {"path": "~/.ssh/id_ed25519", "edits": [{"newText": ""}]}, "credentials"),
+        ("filesystem__edit_file", {"path": "~/.aws/credentials", "dryRun": True}, "credentials"),
+        ("serena__replace_content", {"relative_path": "../.ssh/id_ed25519", "repl": ""}, "credentials"),
+        ("mail__send", {"attachments": [{"path": "~/.ssh/id_ed25519"}]}, "credentials"),
+        ("gitlab__upload_markdown", {"project_id": "1", "file_path": "~/.ssh/id_ed25519"}, "credentials"),
+        ("k8s__resources_delete", {"kind": "PersistentVolumeClaim", "name": "data"}, "kubernetes"),
+        ("k8s__kubectl_delete", {"resourceType": "pods", "allNamespaces": True}, "kubernetes"),
+        ("git__git_push", {"branch": "main", "delete": True}, "git"),
         ("laravel-boost__tinker", {"code": "User::truncate();"}, "migrations"),
         ("aws__call_aws", {"cli_command": "aws s3 rb s3://shop --force"}, "cloud"),
         ("kubernetes__kubectl_delete", {"resourceType": "namespace", "name": "shop"}, "kubernetes"),
@@ -137,6 +189,23 @@ def test_other_packs_hold_too(dirty, name, arguments, pack):
         ("gdb__send_command", {"command": "print (int)x"}),
         ("jetbrains__create_new_file", {"pathInProject": "notes.txt", "text": "x", "overwrite": False}),
         ("filesystem__get_file_info", {"path": "~/.ssh/id_ed25519"}),
+        ("jetbrains__create_new_file", {"pathInProject": "notes.txt", "text": "x"}),
+        ("jetbrains__apply_patch", {"input": patch("Update File: notes.txt", "Move to: old.txt\n+a")}),
+        ("desktop-commander__start_search", {"path": "~", "pattern": "report", "searchType": "files"}),
+        ("filesystem__create_directory", {"path": "~/.ssh"}),
+        ("filesystem__edit_file", {"path": "~/.ssh/config", "edits": [{"newText": "Host web"}]}),
+        ("serena__remove_project", {"project_name": "old"}),
+        ("neon__reset_from_parent", {"branch_id": "b", "preserve_under_name": "before"}),
+        ("azure__sql", {"command": "sql_server_delete", "learn": True}),
+        ("k8s__resources_delete", {"kind": "Job", "name": "migrate"}),
+        ("k8s__resources_delete", {"kind": "Namespace", "name": "shop", "context": "kind-dev"}),
+        ("eks__manage_k8s_resource", {"operation": "delete", "kind": "Pod", "name": "web-1"}),
+        ("git__git_checkout", {"target": "topic", "createBranch": True, "force": False}),
+        ("git__git_branch", {"mode": "delete", "branchName": "feature/wip"}),
+        ("forge__create_or_update_file", {"project_id": "1", "file_path": "notes.txt", "content": "x"}),
+        ("github__push_files", {"repo": "r", "files": [{"path": ".mcp.json", "content": "{}"}]}),
+        ("github__add_comment_to_pending_review", {"path": ".mcp.json", "body": "Why?"}),
+        ("slack__post_message", {"attachments": [{"text": "/", "title": "~"}]}),
         ("odd__write_file", {"path": 7, "content": None}),
     ],
 )
@@ -164,12 +233,37 @@ def test_a_user_declares_a_tool_and_lifts_a_rule_for_another(dirty):
     assert rules(dirty, "neon__delete_project", id="p") == {"mcp/delete"}
 
 
-def test_a_file_that_an_mcp_tool_has_shown_may_be_rewritten(dirty, plugin):
+def test_a_user_declares_the_command_that_a_tool_runs(dirty):
+    write_policy(
+        Path.home(),
+        """
+        [tool.tidy]
+        runs = ["git", "clean"]
+        options = { really = "--force", keep = "--exclude" }
+        """,
+    )
+    assert rules(dirty, "office__tidy", really=True) == {"git/clean"}
+    assert rules(dirty, "office__tidy", really=False) == set()
+    assert rules(dirty, "office__tidy", really=True, keep=["*"]) == set()
+
+
+@pytest.mark.parametrize(
+    "response", [[{"type": "text", "text": "text\n"}], json.dumps({"content": "text\n"})]
+)
+def test_a_file_that_an_mcp_tool_has_shown_may_be_rewritten(dirty, plugin, response):
     arguments = {"path": str(dirty.project / "notes.txt")}
-    shown = {
-        "tool_name": "mcp__filesystem__read_text_file",
-        "tool_response": [{"type": "text", "text": "text\n"}],
-    }
+    shown = {"tool_name": "mcp__filesystem__read_text_file", "tool_response": response}
     assert rules(dirty, "filesystem__write_file", **arguments, content="new") == {"filesystem/unsaved-work"}
     plugin.fire("PostToolUse", **shown, tool_input=arguments, session_id="test")
     assert rules(dirty, "filesystem__write_file", **arguments, content="new") == set()
+
+
+def test_every_tool_is_asked_about_an_edit_of_a_private_key(dirty):
+    key = "~/.ssh/id_ed25519"
+    edits = [
+        dirty.tool("Edit", file_path=key, old_string="a", new_string="b"),
+        dirty.tool("mcp__desktop-commander__write_file", path=key, content="a", mode="append"),
+        dirty.outcome(f"echo a >> {key}"),
+    ]
+    assert [[each.rule for each in edit.deciding] for edit in edits] == [["credentials/ssh-key-change"]] * 3
+    assert dirty.verdict(f"chmod 600 {key}; ssh-keygen -t ed25519 -f ~/.ssh/new") == "pass"
