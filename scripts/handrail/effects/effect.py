@@ -57,6 +57,14 @@ class Print(Effect):
     columns: Sequence[Sequence[str]] = ()  # for the rows of a query, the names of each
 
 
+class Restore(Effect):
+    """Handrail's own undo puts files back."""
+
+    record: str  # its id, or "" for the last loss
+    names: Sequence[str]  # or none for all its files
+    names_project: bool  # which may be another
+
+
 class Hazard(Effect):
     """A risk that can be seen without looking at the disk."""
 

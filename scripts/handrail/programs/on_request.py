@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.effects.effect import Print, Receive, Run, Statement
+from handrail.effects.effect import Print, Receive, Restore, Run, Statement
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Read
 from handrail.effects.source import Source
@@ -10,25 +10,11 @@ from handrail.programs.call import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
 
     from handrail.effects.trace import Trace
 
-_QUIET_BUILTINS = (
-    ":",
-    ".",
-    "source",
-    "cd",
-    "pushd",
-    "popd",
-    "export",
-    "set",
-    "true",
-    "test",
-    "[",
-    "echo",
-    "printf",
-)
+_QUIET_BUILTINS = ": . source cd pushd popd export set true test [ echo printf".split()
 
 
 def receives(trace: Trace, cwd: str) -> list[Receive]:
@@ -67,6 +53,13 @@ def _rows(query: Statement) -> list[Print]:
         )
         for columns in sql.columns(query.code) or [[]]
     ]
+
+
+def restores(trace: Trace) -> Iterator[Restore]:
+    for call in _calls(trace):
+        if call.undoes and not call.has("--list"):
+            record, *names = call.own_operands("undoes") or [""]
+            yield Restore(call, record, names, names_project=call.has("--project"))
 
 
 def _print(call: Call, read: list[str], variables: Sequence[str]) -> Print:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from handrail.base.outcome import Outcome
-from handrail.base.rules import CommandRule, SecretRule
+from handrail.base.rules import SecretRule
 from handrail.effects.effect import Print
 from handrail.effects.markers import is_known
 from handrail.effects.source import Source
@@ -43,8 +43,7 @@ def _rank(words: Sequence[str]) -> int:
 
 
 def _is_printer(rule: SecretRule, source: Source, command: str) -> bool:
-    test = CommandRule({"any": [vars(each) for each in rule.printed_by]})
-    return bool(rule.printed_by and matching.holds(test, source)) and not _is_spelled_out(source, command)
+    return matching.prints_secret(rule, source) and not _is_spelled_out(source, command)
 
 
 def _is_spelled_out(call: Source, command: str) -> bool:

@@ -26,10 +26,10 @@ class PendingSnapshot:
     def follow(self, trace: Trace) -> None:
         """An undo by the agent writes files, which the path rules must see."""
         self._trace = trace
-        if undos := [run.source for run in trace.all(Run) if run.source.undoes]:
+        if any(run.source.undoes for run in trace.all(Run)):
             from handrail.guards.undo import undo_command
 
-            trace.effects += undo_command.writes(undos, self._event.project)
+            trace.effects += undo_command.writes(trace, self._event.project)
 
     def _save(self) -> None:
         event, outcome = self._event, self._outcome

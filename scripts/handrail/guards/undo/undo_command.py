@@ -3,32 +3,25 @@
 from __future__ import annotations
 
 from handrail.base.errors import HandrailError
+from handrail.effects.effect import Restore
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Write
-from handrail.effects.source import Source
-from handrail.programs.call import Call
+from handrail.effects.trace import Trace
+from handrail.programs import on_request
 from handrail.snapshots import lookup
 from handrail.snapshots.records import Record
 from handrail.snapshots.store import Store
 
-_LAUNCHERS = ("handrail", "handrail.cli", "launch.sh", "launch.py", "dev")
+
+def writes(trace: Trace, project: str) -> list[Write]:
+    return [Write(each.source, _paths(each, project)) for each in on_request.restores(trace)]
 
 
-def writes(sources: list[Source], project: str) -> list[Write]:
-    calls = [each for each in sources if isinstance(each, Call) and each.program in _LAUNCHERS]
-    return [
-        Write(call, _paths(call, project))
-        for call in calls
-        if "undo" in call.operands and not call.has("--list")
-    ]
-
-
-def _paths(call: Call, project: str) -> list[str]:
-    name, *names = call.operands[call.operands.index("undo") + 1 :] or [""]
-    chosen = (
-        [lookup.absolute(each, call.cwd) for each in names] if all(map(is_known, [call.cwd, *names])) else []
-    )
-    is_elsewhere = call.has("--project") or not f"{call.cwd}/".startswith(f"{project}/")
+def _paths(restore: Restore, project: str) -> list[str]:
+    name, cwd = restore.record, restore.cwd
+    are_known = all(map(is_known, [cwd, *restore.names]))
+    chosen = [lookup.absolute(each, cwd) for each in restore.names] if are_known else []
+    is_elsewhere = restore.names_project or not f"{cwd}/".startswith(f"{project}/")
     stores = Store.all() if is_elsewhere or not is_known(name) else [lookup.nearest_store(project)]
     narrowed = [lookup.narrow(record, chosen) for store in stores for record in _records(store, name)]
     return [change.path for record in narrowed if record for change in record.files]
