@@ -27,9 +27,9 @@ def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[
         rules += _rules(policy, [entry[len(key) :] for entry in noted if entry.startswith(key)])
     if not rules:
         return []
-    from handrail.guards.secrets import printers
+    from handrail.guards.secrets import printed_secrets
 
-    return printers.in_command(event, policy, list({rule.id: rule for rule in rules}.values()))
+    return printed_secrets.in_command(event, policy, list({rule.id: rule for rule in rules}.values()))
 
 
 def remember_scripts(event: Event, policy: Policy, words: set[str]) -> None:
