@@ -238,6 +238,8 @@ def test_laravels_testing_environment_needs_its_file(dirty):
     verdicts(dirty, {**dict.fromkeys(commands, "ask"), "php artisan db:wipe --env=test": "pass"})
     dirty.write(".env.testing")
     verdicts(dirty, dict.fromkeys(commands, "pass"))
+    dirty.write(".env", "APP_ENV=local\n")
+    assert "migrations/laravel" in dirty.rules(f"cp .env .env.testing && {commands[0]}")
 
 
 def test_the_branch_follows_the_steps_of_the_line(clean):
