@@ -113,9 +113,17 @@ def test_path_rules_in_file_tools(guarded, tool, tool_input, verdict):
 
 def test_a_protected_file_that_is_a_link_is_protected_at_its_other_end_too(dirty):
     real = dirty.write("../dotfiles/settings.json")
+    assert dirty.tool("Edit", file_path=str(real)).verdict == "pass"
     (dirty.home / ".claude").mkdir()
     (dirty.home / ".claude/settings.json").symlink_to(real)
     assert dirty.tool("Edit", file_path=str(real)).verdict == "ask"
+
+
+def test_so_is_a_protected_folder_that_becomes_a_link(dirty):
+    assert dirty.verdict("cat ../dotfiles/id_ed25519") == "pass"
+    (dirty.home / ".ssh").rename(dirty.home / "dotfiles")
+    (dirty.home / ".ssh").symlink_to("dotfiles")
+    assert dirty.rules("cat ../dotfiles/id_ed25519") == {"credentials/ssh-keys"}
 
 
 def test_flags_are_found_wherever_they_stand(files, dirty):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import marshal
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from handrail.base.locations import upwards
 from handrail.base.rules import CommandRule, EventRule, PathRule, Rule, SecretRule
 from handrail.policy.cache_file import Sections
 from handrail.policy.model import Policy
@@ -40,13 +40,14 @@ def compile_sections(resolution: Resolution, rules: list[Rule] | None = None) ->
     sections["secret table"], left_out = table.build([rule for rule in rules if isinstance(rule, SecretRule)])
     sections["exceptions"] = [vars(exception) for exception in layers.exceptions]
     sections["tools"] = [vars(tool) for tool in layers.tools]
+    for access in ("read", "write", "delete"):
+        sections[f"protected {access}"] = _protected(rules, resolution.project, access)
     sections["names"] = vars(layers.names)
     last_declared = max(
         [0, *(each.layer for each in layers.programs), *(each.layer for each in layers.tools)]
     )
     locking = {site.layer for _, site in layers.locks if site.layer < last_declared}
     sections["head"] = {
-        "links": _links(rules, resolution.project),
         "settings": _settings(resolution),
         "locks-before-programs": sorted(locking),
         "notices": _notices(resolution),
@@ -73,11 +74,12 @@ def _settings(resolution: Resolution) -> Json:
     return vars(resolution.layers.settings)
 
 
-def _links(rules: list[Rule], project: str) -> list[tuple[str, str]]:
-    """Settings kept in a dotfiles repository, say, must be protected there too."""
+def _protected(rules: list[Rule], project: str, access: str) -> tuple[list[str], list[str]]:
+    """The paths at or below which the rules match, and all that would redirect them by being a link."""
     matcher = PathMatcher(project)
-    bases = {base for rule in rules if isinstance(rule, PathRule) for base in matcher.bases(rule.patterns)}
-    return [(base, real) for base in sorted(bases) if (real := os.path.realpath(base)) != base]
+    chosen = [rule for rule in rules if isinstance(rule, PathRule) and access in rule.access]
+    bases = {base for rule in chosen for base in matcher.bases(rule.patterns)}
+    return sorted(bases), sorted({path for base in bases for path in upwards(base)})
 
 
 def _index_word(pattern: Any) -> str:

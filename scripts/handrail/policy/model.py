@@ -33,7 +33,6 @@ class Policy:
         self._notices: list[str] = data["notices"]
         self.held_back: list[str] = data["held-back"]  # keys of the project's file that wait for trust
         self.incomplete: list[str] = data["incomplete"]  # rules that wait for a package
-        self.links: list[tuple[str, str]] = data["links"]  # protected paths that lead elsewhere, and where
         # Layers whose locked rules must be judged without the programs that later layers declare.
         self.locks_before_programs: list[int] = data["locks-before-programs"]
         self._redactors: dict[str, Redactor] = {}
@@ -107,6 +106,12 @@ class Policy:
         holds = "\n".join(paths or ()).lower().__contains__
         entries = self._section(f"path {access}")
         return self._rules(at for literals, at in entries if paths is None or any(map(holds, literals)))
+
+    def links(self, access: Access) -> list[tuple[str, str]]:
+        """Protected paths that now lead elsewhere, as into a dotfiles repository, and where."""
+        bases, paths = self._section(f"protected {access}")
+        links = tuple(f"{path}/" for path in paths if os.path.islink(path))
+        return [(base, os.path.realpath(base)) for base in bases if f"{base}/".startswith(links)]
 
     def event_rules(self, event: Event) -> list[rules.EventRule]:
         """The rules that may apply to this event, apart from those with a `risk`."""

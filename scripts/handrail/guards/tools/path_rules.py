@@ -46,6 +46,7 @@ class PathJudge:
         self._policy = inspection.policy
         self._matcher = PathMatcher(inspection.event.project)
         self._seen: set[tuple[str, ...]] = set()
+        self._links: dict[Access, list[tuple[str, str]]] = {}
         self._effect: PathEffect | None = None  # the one being judged
 
     def judge(self) -> None:
@@ -73,7 +74,9 @@ class PathJudge:
         # Deleting a link leaves the file that it leads to.
         reals = (real_path(path, follow=access != "delete") for path in usable)
         spellings = list(dict.fromkeys([*map(os.path.normpath, usable), *reals]))
-        links = self._policy.links
+        if spellings and access not in self._links:
+            self._links[access] = self._policy.links(access)
+        links = self._links.get(access, ())
         spellings += [
             link + path[len(real) :] for link, real in links for path in spellings if is_within(path, real)
         ]
