@@ -258,6 +258,31 @@ def test_a_repository_that_the_call_deletes_by_name(agent):
     assert agent.user("git log --all --oneline; git stash list; git status --short") == log
 
 
+def test_a_resolution_by_hand_where_git_keeps_no_auto_merge(fresh):
+    fresh.user(
+        "git switch -qc side; echo theirs > README.md; git commit -qam Side; git switch -q main; "
+        "echo ours > README.md; git commit -qam Main; git merge -s resolve side; "
+        "test ! -e .git/AUTO_MERGE && seq -f 'resolved by hand %g' 20 > README.md"
+    )
+    resolved = tree(fresh.project)
+    call = fresh.run("git merge --abort")
+    assert "README.md" in call.told_user
+    fresh.restore(call)
+    assert tree(fresh.project) == resolved
+
+
+@pytest.mark.parametrize(
+    "command", ["nx run web:inferred", "$(./pick) notes.txt", "sh tidy.sh", "an-alias-that-is-not-read"]
+)
+def test_what_cannot_be_read_is_covered_within_the_project(agent, command):
+    agent.user("echo {} > nx.json; echo 'rm \"$(./pick)\"' > tidy.sh")
+    whole = tree(agent.project)
+    call = agent.run(command, really="rm notes.txt")
+    assert "notes.txt (deleted)" in call.told_user
+    agent.restore(call)
+    assert tree(agent.project) == whole
+
+
 @pytest.fixture
 def database(agent):
     with closing(sqlite3.connect(agent.project / "app.db", isolation_level=None)) as connection:

@@ -35,9 +35,10 @@ class Conversation:
     def begin(self, prompt):
         self._send(type="user", message={"role": "user", "content": prompt})
 
-    def answer(self, **decision):
+    def answer(self, meanwhile=lambda: None, **decision):
         """Answer the next permission prompt. Needs `--permission-prompt-tool stdio`. Returns the question."""
         event = self.wait_for(lambda e: e.get("request", {}).get("subtype") == "can_use_tool")
+        meanwhile()
         answer = {"updatedInput": event["request"]["input"], "message": "No.", **decision}
         response = {"subtype": "success", "request_id": event["request_id"], "response": answer}
         self._send(type="control_response", response=response)

@@ -11,12 +11,45 @@ import os
 import stat
 import sys
 
+from handrail.base import files, locations
 from handrail.host.events import EventKind
 from handrail.host.payload import Event
 
 _FAILED_COMMAND = EventKind("", failure="withhold")
 _EVALUATED = r""" && eval '([^']*(?:'"'"'[^']*)*)'(?: \\?< /dev/null)? && pwd -P """
 _MAX_PATH_BYTES = 1024
+_MAX_PROFILE_BYTES = 8 << 20
+# A longer function is a program in its own right, as nvm is.
+_MAX_DEFINITION = 2000
+# How an alias, a function of bash and one of zsh start and end in the host's copy of the profile.
+_DEFINITIONS = (("\nalias -- {}=", "\n"), ("\neval $'{} () ", "\n"), ("\n{} () {{\n", "\n}\n"))
+
+
+class Profile:
+    """The user's aliases and functions. The host writes them to a file for its first command to source."""
+
+    def __init__(self) -> None:
+        self._text: str | None = None
+
+    def definition(self, name: str) -> str:
+        """Shell text that defines the name, or ""."""
+        if self._text is None:
+            self._text = _newest_profile()
+        for opener, closer in _DEFINITIONS:
+            if (start := self._text.find(opener.format(name))) >= 0:
+                text, is_closed, _ = self._text[start + 1 : start + _MAX_DEFINITION].partition(closer)
+                return text + closer if is_closed else ""
+        return ""
+
+
+def _newest_profile() -> str:
+    """Nothing says which conversation a file belongs to."""
+    try:
+        with os.scandir(os.path.join(locations.claude_config(), "shell-snapshots")) as entries:
+            newest = max(entries, key=lambda entry: entry.stat().st_mtime_ns, default=None)
+        return (newest and files.read_text(newest.path, _MAX_PROFILE_BYTES)) or ""
+    except (OSError, OverflowError):
+        return ""
 
 
 def is_call(event: Event) -> bool:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_CALLS = 50_000
 MAX_DEPTH = 24
+HAS_PROFILE = "user's shell"  # among the options of that shell, and of no script's
 
 
 class TooManyCallsError(HandrailError):
@@ -34,16 +35,35 @@ class Evaluator(ABC):
     """Keeps the trace. `programs` gives a program's declarations; `ask_git(folder, *words)` git's answer."""
 
     def __init__(
-        self, programs: Callable[[str], list[Program]], ask_git: Callable[..., str], names: Names
+        self,
+        programs: Callable[[str], list[Program]],
+        ask_git: Callable[..., str],
+        names: Names,
+        profile: Callable[[str], str] | None = None,
     ) -> None:
         self.trace = Trace()
         self.ask_git = ask_git
         self.names = names
         self._programs = programs
+        self._profile = profile
         self.calls = 0
 
     def declarations(self, word: str) -> list[Program]:
         return self._programs(program_name(word))
+
+    def from_profile(self, name: str, shell: Shell, frame: Frame) -> Node | None:
+        """The user's alias or function. One that is named after a known program counts as that program."""
+        if not self._profile or HAS_PROFILE not in shell.options or name in frame.active or "/" in name:
+            return None
+        if any(name in each.argv[0] for each in self.declarations(name)):
+            return None
+        if not (definition := self._profile(name)):
+            return None
+        # To define it is no effect of the call, even where that cannot be read.
+        count = len(self.trace.effects)
+        ends = self.run_text(definition, replace(shell, options=shell.options - {HAS_PROFILE}), frame)
+        del self.trace.effects[count:]
+        return ends[0].functions.get(name) if ends else None
 
     def source(self, argv: Sequence[str], shell: Shell, frame: Frame) -> Call:
         self.calls += 1

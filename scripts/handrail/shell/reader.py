@@ -9,6 +9,7 @@ from handrail.base.errors import HandrailError
 from handrail.base.fields import Fields
 from handrail.effects.effect import Run, Unread
 from handrail.effects.source import Source
+from handrail.shell.evaluator import HAS_PROFILE
 from handrail.shell.run.call_context import CallContext
 from handrail.shell.run.interpreter import Interpreter
 from handrail.shell.state import Frame, Shell
@@ -31,11 +32,12 @@ class Reader(Fields):
     programs: Callable[[str], list[Program]]  # the declarations for a program's name
     names: Names
     ask_git: Callable[..., str]
+    profile: Callable[[str], str] | None = None  # the text by which the user's shell defines a name
 
     def shell(self, command: str) -> Trace:
         """As the user's shell would take it: bash, or zsh."""
         program = self.environment.get("CLAUDE_CODE_SHELL") or self.environment.get("SHELL", "")
-        options = frozenset(["zsh"] if "zsh" in os.path.basename(program) else [])
+        options = frozenset([HAS_PROFILE, "zsh"] if "zsh" in os.path.basename(program) else [HAS_PROFILE])
         shell = Shell(self.cwd, self.environment, options=options)
         return self._read(lambda interpreter: interpreter.run_process(command, shell, Frame([], [])))
 
@@ -57,7 +59,7 @@ class Reader(Fields):
         return CallContext(interpreter, interpreter.source([name], shell, frame), shell, frame)
 
     def _read(self, run: Callable[[Interpreter], object]) -> Trace:
-        interpreter = Interpreter(self.programs, self.ask_git, self.names)
+        interpreter = Interpreter(self.programs, self.ask_git, self.names, self.profile)
         try:
             with Limit(SECONDS_TO_FOLLOW):
                 run(interpreter)

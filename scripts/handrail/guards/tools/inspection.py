@@ -6,7 +6,7 @@ import os
 
 from handrail.base import locations
 from handrail.base.outcome import FAILURE_RULE, Finding, Outcome
-from handrail.host import tool_input
+from handrail.host import bash_tool, tool_input
 from handrail.host.payload import Event
 from handrail.host.variables import exported
 from handrail.policy.model import Policy
@@ -74,6 +74,7 @@ class Inspection:
             programs=self._programs,
             names=self.policy.names,
             ask_git=lambda folder, *words: self.workspace.git.line(folder, *words),
+            profile=bash_tool.Profile().definition if bash_tool.is_call(self.event) else None,
         )
 
     @property

@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
 
-    from handrail.programs.call import Call, Value
+    from handrail.programs.call import Value
     from handrail.shell.evaluator import Evaluator
     from handrail.shell.state import Frame, Shell
 
@@ -50,7 +50,9 @@ def _dispatch(evaluator: Evaluator, argv: Sequence[str], shell: Shell, frame: Fr
     if shell.is_zsh and argv[0][:1] == "=" and argv[0][1:]:  # `=rm` is the program's path.
         return run_program(evaluator, [argv[0][1:], *argv[1:]], shell, frame)
     if argv[0] in shell.functions:
-        return _call_function(evaluator, evaluator.start(argv, shell, frame), shell, frame)
+        return _call_function(evaluator, argv, shell.functions[argv[0]], shell, frame)
+    if argv[0] not in builtins.BUILTINS and (body := evaluator.from_profile(argv[0], shell, frame)):
+        return _call_function(evaluator, argv, body, shell, replace(frame, in_script=True))
     while argv[0] in ("command", "builtin"):
         call = evaluator.start(argv, shell, frame)
         if not call.rest or call.is_dry_run:
@@ -120,14 +122,16 @@ def _restore(shell: Shell, names: Collection[str], outer: Mapping[str, Value]) -
     return replace(shell, variables={**variables, **{name: outer[name] for name in names if name in outer}})
 
 
-def _call_function(evaluator: Evaluator, call: Call, shell: Shell, frame: Frame) -> list[Shell]:
-    name = call.argv[0]
+def _call_function(
+    evaluator: Evaluator, argv: Sequence[str], body: tree.Node, shell: Shell, frame: Frame
+) -> list[Shell]:
+    name, call = argv[0], evaluator.start(argv, shell, frame)
     if name in frame.active:
         if frame.forked and len(call.argv) == 1 and not frame.in_script:
             evaluator.take(shell, Hazard(call, "fork-bomb", f"The function {name} starts itself."))
         return [shell.ending(EITHER)]
     start = replace(shell, positional=tuple(call.argv[1:]), locals=frozenset())
-    ends = evaluator.run(shell.functions[name], [start], replace(deeper(frame, call, name), forked=False))
+    ends = evaluator.run(body, [start], replace(deeper(frame, call, name), forked=False))
     return merge(
         [
             replace(_restore(end, end.locals, shell.variables).returning_to(shell), locals=shell.locals)
