@@ -36,9 +36,10 @@ def test_an_undo_is_known_however_it_is_started(read, command, expected):
     assert [(each.record, each.names, each.names_project) for each in restores] == expected
 
 
-def test_a_projects_own_script_is_still_followed_if_it_is_given_the_word_undo(dirty):
-    dirty.write("dev", "#!/bin/sh\ngit reset --hard\n")
-    assert dirty.rules("./dev db undo") == {"git/discard-edits"}
+@pytest.mark.parametrize("command", ["./dev db undo", "./scripts/test", "bin/whoami"])
+def test_a_script_is_followed_although_undo_knows_a_program_of_its_name(dirty, command):
+    dirty.write(command.split()[0], "#!/bin/sh\ngit reset --hard\n")
+    assert dirty.rules(command) == {"git/discard-edits"}
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ class Layers:
             self._change_values(document, "settings", self.settings)
             self._change_values(document, "names", self.names)
             for name, table in content.get("program", {}).items():
-                attributes = self._attributes(document, name, table)
+                attributes = {**_with_underscores(table), "layer": document.layer}
                 self.programs.append(Program({"argv": [[patterns.glob(name.lower())]], **attributes}))
             for name, table in content.get("tool", {}).items():
                 named = {} if "pattern" in table else {"names": [patterns.glob(plain_name(name))]}
