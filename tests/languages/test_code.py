@@ -275,7 +275,8 @@ def test_oversized_source_is_refused():
 def test_plain_source_imports_no_parser():
     program = (
         "import sys; from handrail.languages.readers import follow;"
-        "follow('python', 'print(1)', None); follow('javascript', 'console.log(1)', None);"
+        "Inline = type('Process', (), {'script': ''});"
+        "follow('python', 'print(1 % 2 != 0)', Inline()); follow('javascript', 'console.log(1)', None);"
         "print({'ast', 're', 'typing'} & set(sys.modules))"
     )
     scripts = Path(__file__).parents[2] / "scripts"

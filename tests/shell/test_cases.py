@@ -15,7 +15,7 @@ from support.judging import Judge
 CASES = sorted((Path(__file__).parent / "cases").glob("*.txt"))
 WRAPPINGS = [
     "bash -c {quoted}",
-    "sudo -u root sh -ec {quoted}",
+    "sudo -u root sh -xc {quoted}",
     "eval {quoted}",
     "echo {quoted} | bash",
     "bash <<< {quoted}",

@@ -42,8 +42,8 @@ class Recording:
 
     attempt = take
 
-    def ignore_failure(self):
-        pass
+    def ignoring_failure(self, step):
+        step()
 
     def marker(self, found):
         if not isinstance(found, FoundFiles):

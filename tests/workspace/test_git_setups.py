@@ -44,6 +44,7 @@ def test_submodules(with_submodule, command, verdict):
 
 
 def test_recursing_by_a_setting(with_submodule):
+    assert with_submodule.rules("git config submodule.recurse true && git reset --hard") == EDITS
     with_submodule.git("config", "submodule.recurse", "true")
     assert with_submodule.rules("git restore .") == EDITS
     for command in ("git restore --no-recurse-submodules .", "git -c submodule.recurse=false reset --hard"):

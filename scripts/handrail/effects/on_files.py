@@ -56,6 +56,11 @@ class PathEffect(Effect, _Linked):
             self.strand = strand if strand and strand.effects[-1] is previous else Strand(previous)
             self.strand.effects.append(self)
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether a judge must also reckon with its not taking place."""
+        return self.stands_for_others and self.unchecked_until > 0
+
     def stand_for_others(self) -> None:
         for effect in backwards(self):
             if effect.stands_for_others:

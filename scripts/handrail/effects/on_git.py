@@ -24,6 +24,13 @@ class GitEffect(PathEffect):
     pass
 
 
+class Configure(GitEffect):
+    """Names a setting, in lower case."""
+
+    value: str
+    is_global: bool = False
+
+
 class Stage(GitEffect):
     work: Sequence[Work]
     is_intent: bool = False  # only the names go into the index, so a new file counts as an edit

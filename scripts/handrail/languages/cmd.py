@@ -35,8 +35,6 @@ def run(script: Script, arguments: Sequence[str]) -> None:
         elif command:
             script.stops_on_failure = token == "&&"
             _run_command(script, command)
-            if not script.stops_on_failure:
-                script.process.ignore_failure()
             command = []
     script.cwd = outer
 

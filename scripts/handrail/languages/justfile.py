@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from handrail.base.errors import UnreadableError
 from handrail.effects.markers import UNKNOWN
 from handrail.languages.budget import Budget
+from handrail.languages.recipes import recipe_command
 
 if TYPE_CHECKING:
     from handrail.base.rules import Language
@@ -126,7 +127,7 @@ class _Justfile:
 
 def _lines(body: str, folder: str) -> list[Recipe]:
     if not body.startswith("#!"):
-        lines = (line.lstrip("@- \t") for line in re.split(r"(?<!\\)\n", body))
+        lines = map(recipe_command, re.split(r"(?<!\\)\n", body))
         return [Recipe("shell", line, folder) for line in lines if line]
     shebang, _, script = body.partition("\n")
     languages = [language for program, language in _SHEBANGS.items() if program in shebang]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from handrail.effects.effect import Effect
     from handrail.effects.listings import Listing
@@ -39,10 +39,10 @@ class Process(Protocol):
     def take(self, *effects: Effect) -> None: ...
 
     def attempt(self, *effects: Effect) -> None:
-        """As `take`, for a step after whose failure the script goes on."""
+        """As `take`, but the script may also fail at a save, and end there."""
 
-    def ignore_failure(self) -> None:
-        """The script goes on even if the command that it has just run has failed."""
+    def ignoring_failure(self, step: Callable[[], object]) -> None:
+        """The script goes on even if this step fails."""
 
     def marker(self, listing: Listing) -> str: ...
 

@@ -32,6 +32,16 @@ def _general(language: Language, code: str, process: Process) -> None:
         Evaluator(table, process).follow(code)
 
 
+def _python(language: Language, code: str, process: Process) -> None:
+    is_notebook = process.script.endswith(".ipynb")
+    has_magic = "= !" in code or any(line.lstrip()[:1] in ("!", "%") for line in code.splitlines())
+    if is_notebook or has_magic:
+        from handrail.languages import notebooks
+
+        code = notebooks.of_notebook(code) if is_notebook else notebooks.of_cell(code)
+    _general(language, code, process)
+
+
 def _awk(language: Language, code: str, process: Process) -> None:
     if "system" in code or '|"' in code.replace(" ", ""):
         from handrail.languages import awk
@@ -55,6 +65,7 @@ def _powershell(language: Language, code: str, process: Process) -> None:
 
 READERS: dict[Language, Callable[[Language, str, Process], None]] = {
     **dict.fromkeys(TABLES, _general),
+    "python": _python,
     "awk": _awk,
     "cmd": _cmd,
     "powershell": _powershell,

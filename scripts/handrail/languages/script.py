@@ -5,13 +5,13 @@ from __future__ import annotations
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from handrail.base.errors import UnreadableError
 from handrail.effects.contents import File
 from handrail.effects.disk import is_directory
-from handrail.effects.effect import Hazard, Unread
+from handrail.effects.effect import Effect, Hazard, Unread
 from handrail.effects.listings import FoundFiles, Term
 from handrail.effects.markers import UNKNOWN, absolute, is_known
 from handrail.effects.on_files import Copy, Delete, MakeFolder, Move, Overwrite, Read, Write
@@ -80,10 +80,19 @@ class Script:
         return self.process.glob("".join(pieces), self.cwd) if WILD in pattern else []
 
     def run_program(self, argv: Sequence[str], stdin: str = "", folder: str = "") -> None:
-        self.process.run_program(self.expand(*argv), self.folder(folder), plain(stdin))
+        self._step(lambda: self.process.run_program(self.expand(*argv), self.folder(folder), plain(stdin)))
 
     def run_shell(self, text: str, stdin: str = "", folder: str = "") -> None:
-        self.process.run_shell(plain(text), self.folder(folder), plain(stdin))
+        self._step(lambda: self.process.run_shell(plain(text), self.folder(folder), plain(stdin)))
+
+    def attempt(self, *effects: Effect) -> None:
+        self._step(lambda: self.process.attempt(*effects))
+
+    def _step(self, step: Callable[[], None]) -> None:
+        if self.stops_on_failure:
+            step()
+        else:
+            self.process.ignoring_failure(step)
 
     def run_download(self) -> None:
         detail = f"`{self.source.program}` would run what was downloaded, unread."
@@ -120,6 +129,10 @@ class Script:
     def empty(self, path: str) -> None:
         self.process.take(Overwrite(self.source, self.expand(path)))
 
+    def may_replace(self, path: str) -> bool:
+        """A saved script is trusted to replace the files that are its output. Inline code is not."""
+        return self.path == UNKNOWN and path != UNKNOWN and path not in self.paths_read
+
     def edit(self, path: str) -> None:
         self.process.take(Write(self.source, self.expand(path)))
 
@@ -143,4 +156,4 @@ class Script:
         is_folder = target.endswith("/") or self.is_folder(target) or (len(names) > 1 and not may_collide)
         ends = [os.path.join(target, os.path.basename(name.rstrip("/"))) for name in names]
         effects = [kind(self.source, [name], end if is_folder else target) for name, end in zip(names, ends)]
-        (self.process.take if self.stops_on_failure else self.process.attempt)(*effects)
+        self.attempt(*effects)

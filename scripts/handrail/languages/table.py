@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     ModelName = Literal[
         "run", "run_words", "run_named", "run_program", "run_code", "pipe", "remove", "remove_tree",
         "remove_directory", "remove_contents", "remove_each", "remove_each_tree", "edit", "redirect", "copy",
+        "copy_tree", "copy_new_tree",
         "truncate", "write", "read", "open_file", "open_handle", "close", "move", "replace_or_move",
         "change_directory", "connect", "throwaway_database", "sql", "query", "every_row", "delete_rows",
         "delete_unless_filtered", "delete_unless_scoped", "delete_documents", "drop_tables", "drop_if_forced",
@@ -60,6 +61,7 @@ class Table(Fields):
     effects: Mapping[ModelName, str]  # calls that do something; only code that mentions one is parsed
     values: Mapping[ModelName, str]  # calls that give a value
     properties: Mapping[ModelName, str]  # values that need no parentheses
+    stops_on_error: str = ""  # a regex for code that goes no further if a copy or a move fails
 
     # The languages other than Python share a parser. These say how each differs: first, four regexes.
     comment: str = _NEVER

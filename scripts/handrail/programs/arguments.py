@@ -214,7 +214,7 @@ class Arguments:
                 # In `-pSECRET -e`, the last letter only looks like an option that wants a value.
                 is_cluster = self.flags[-1][0] != word
                 following = self.argv[position : position + 1]
-                if wants_value and following and not (is_cluster and following[0].startswith("-")):
+                if wants_value and following and not (is_cluster and self._is_option(following[0])):
                     self.flags[-1] = (self.flags[-1][0], self.argv[position])
                     position += 1
             elif self._starts_command(word):

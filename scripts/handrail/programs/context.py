@@ -40,15 +40,15 @@ if TYPE_CHECKING:
         def take(self, *effects: Effect) -> None: ...
 
         def attempt(self, *effects: Effect) -> None:
-            """As `take`, for a step after whose failure the call goes on."""
+            """As `take`, but the call may also fail at a save, and end there."""
 
         def succeed(self) -> None:
             """Later commands may count on the effects, or on a save if its failure would stop them."""
 
         def may_fail(self) -> None: ...
 
-        def ignore_failure(self) -> None:
-            """The call goes on, and may succeed, even if what it has just run has failed."""
+        def ignoring_failure(self, step: Callable[[], object]) -> None:
+            """The call goes on, and may succeed, even if this step fails."""
 
         def fail_without(self, paths: Sequence[str]) -> None:
             """The call fails where an earlier step has failed to make one of these."""

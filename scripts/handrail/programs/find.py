@@ -58,9 +58,8 @@ def _follow(call: Call, context: Context, find: _Expression) -> None:
         if action.name == "-delete":
             context.take(Delete(call, [each]))
         elif action.name in _EXECUTORS:
-            context.run_words(Child(call.cwd, stdin=[]), [word.replace("{}", each) for word in action.words])
-            if not find.reports_failure:
-                context.ignore_failure()
+            words = [word.replace("{}", each) for word in action.words]
+            _execute(Child(call.cwd, stdin=[]), words, context, reports_failure=find.reports_failure)
         else:
             printed += each + "\n"
     call.prints = printed
@@ -130,6 +129,13 @@ class _Expression:
             words.append(self._words.pop())
         self.primaries.append(Term(name, words))
         return self.primaries[-1]
+
+
+def _execute(child: Child, words: list[str], context: Context, *, reports_failure: bool) -> None:
+    if reports_failure:
+        context.run_words(child, words)
+    else:
+        context.ignoring_failure(lambda: context.run_words(child, words))
 
 
 HANDLERS: Handlers = {"find": _find, "fd": _fd}

@@ -69,6 +69,12 @@ def _executable(call: Call, context: Context) -> None:
         _run_script(call, context, child, language, call.argv)
 
 
+def _notebooks(call: Call, context: Context) -> None:
+    """The kernel starts in the notebook's folder."""
+    for path in (absolute(call.cwd, name) for name in call.operands if name.endswith(".ipynb")):
+        _run_script(call, context, Child(os.path.dirname(path)), "python", [path])
+
+
 def _shell_options(program: str, words: Sequence[str]) -> frozenset[str]:
     options = {"errexit", "pipefail"}.intersection(words) | {"zsh"}.intersection([program])
     if any(word[:1] == "-" and word[1:2] != "-" and "e" in word for word in words):
@@ -85,4 +91,4 @@ def _run_script(call: Call, context: Context, child: Child, language: Language, 
         context.run_code(child, language, text)
 
 
-HANDLERS: Handlers = {"interpreter": _interpreter, "executable": _executable}
+HANDLERS: Handlers = {"interpreter": _interpreter, "executable": _executable, "notebooks": _notebooks}

@@ -7,6 +7,7 @@ import os
 from handrail.effects.filters import Filter, ripgrep_filter
 from handrail.effects.listings import Branches, FilesBelow, Filtered, FolderEntries, Items, LineFilter
 from handrail.effects.markers import DOWNLOAD, UNKNOWN, absolute, is_known
+from handrail.effects.on_files import Copy
 from handrail.programs import processes
 
 TYPE_CHECKING = False
@@ -21,6 +22,7 @@ _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": "\r", "\\0": "\0", "\\'": "'", '\\"
 
 # With no other options than these, line_filters.py gives the exact output.
 _PLAIN_OPTIONS = {"grep": {"-e", "-E", "-F", "-h", "-i", "-v"}, "sed": {"-e", "-E", "-r", "-n"}}
+_MAX_NUMBERS = 1_000
 
 
 def _printer(output: Callable[[Call, Context], str]) -> Follow:
@@ -66,13 +68,42 @@ def _printf(call: Call, context: Context) -> str:
     if not words:
         return ""
     first, *formats = _unescape(words.pop(0)).replace("%%", "\x01").split("%")
-    if any(piece[:1] not in ("s", "d", "b", "q") for piece in formats):
-        return UNKNOWN
     printed = []
     for start in range(0, max(len(words), 1) if formats else 1, len(formats) or 1):
         arguments = words[start : start + len(formats)] + [""] * len(formats)
-        printed += [first, *(argument + piece[1:] for argument, piece in zip(arguments, formats))]
+        printed += [first, *map(_formatted, formats, arguments)]
     return "".join(printed).replace("\x01", "%")
+
+
+def _formatted(piece: str, argument: str) -> str:
+    """`piece` is what follows a percent sign."""
+    rest = piece.lstrip("0123456789")
+    width = piece[: len(piece) - len(rest)]
+    if rest[:1] not in ("s", "d", "b", "q") or len(width) > 3 or (width and not is_known(argument)):
+        return UNKNOWN
+    return argument.rjust(int(width or 0), "0" if width[:1] == "0" else " ") + rest[1:]
+
+
+def _print(call: Call, context: Context) -> str:
+    """zsh's."""
+    if call.has("-f", "-P", "-v"):
+        return UNKNOWN
+    return ("\n" if call.has("-l", "-N") else " ").join(call.operands) + ("" if call.has("-n") else "\n")
+
+
+def _sequence(call: Call, context: Context) -> str:
+    words = [word for word in call.argv[1:] if word != "-w"]
+    if not 0 < len(words) < 4 or not all(
+        word.removeprefix("-").isdecimal() and len(word) < 19 for word in words
+    ):
+        return UNKNOWN
+    first, step = int(words[0]) if words[1:] else 1, int(words[1]) if words[2:] else 1
+    numbers = range(first, int(words[-1]) + (1 if step > 0 else -1), step or 1)
+    width = max(len(words[0]), len(words[-1])) if call.has("-w") else 0
+    # BSD's counts down by itself, where GNU's prints nothing.
+    if not 0 < len(numbers) <= _MAX_NUMBERS:
+        return UNKNOWN
+    return "".join(f"{number:0{width}}\n" for number in numbers)
 
 
 def _content(call: Call, context: Context, name: str) -> str:
@@ -85,6 +116,15 @@ def _content(call: Call, context: Context, name: str) -> str:
 
 def _cat(call: Call, context: Context) -> str:
     return "".join(_content(call, context, name) for name in call.operands or ["-"])
+
+
+def _concatenate(call: Call, context: Context) -> None:
+    """The file that it writes holds each of the others, as an archive would."""
+    _text_printer(_cat)(call, context)
+    names = [name for name in call.operands if name != "-"]
+    if names and (files := [file for file in context.output_files if not file.startswith("/dev/")]):
+        context.take(*(Copy(call, [name], f"{files[0]}/{os.path.basename(name)}", False) for name in names))
+        context.succeed()
 
 
 def _base64(call: Call, context: Context) -> str:
@@ -194,7 +234,9 @@ HANDLERS: Handlers = {
     "silent": _printer(lambda call, context: ""),
     "echo": _text_printer(_echo),
     "printf": _text_printer(_printf),
-    "cat": _text_printer(_cat),
+    "print": _printer(_print),
+    "seq": _printer(_sequence),
+    "cat": _concatenate,
     "base64": _printer(_base64),
     "select": _printer(_select),
     "tee": _printer(_select),

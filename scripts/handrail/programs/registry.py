@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _PRINTERS = (
     "none silent echo printf cat base64 select tee trim translate grep ripgrep ls pwd dirname basename "
-    "realpath which printenv"
+    "realpath which printenv print seq"
 )
 _TRANSFERS = "copy move link install rsync compare mkdir mount mktemp chmod curl wget"
 _MODULES: dict[str, Callable[[], ModuleType]] = {
@@ -23,15 +23,16 @@ _MODULES: dict[str, Callable[[], ModuleType]] = {
     "tar zip unzip": lambda: import_module("handrail.programs.archives"),
     "find fd": lambda: import_module("handrail.programs.find"),
     "xargs parallel rimraf": lambda: import_module("handrail.programs.xargs"),
-    "git patch": lambda: import_module("handrail.programs.git.subcommands"),
+    "git git-config patch": lambda: import_module("handrail.programs.git.subcommands"),
     "apply-patch": lambda: import_module("handrail.programs.patches"),
     "git-query": lambda: import_module("handrail.programs.git.queries"),
     "make just package-manager": lambda: import_module("handrail.programs.tasks.runners"),
-    "create empty-folder": lambda: import_module("handrail.programs.scaffolders"),
+    "create empty-folder ask-to-empty-folder": lambda: import_module("handrail.programs.scaffolders"),
+    "zargs zmv": lambda: import_module("handrail.programs.zsh_functions"),
     "pgrep ps": lambda: import_module("handrail.programs.processes"),
     "turbo lerna nx": lambda: import_module("handrail.programs.tasks.monorepo_tools"),
-    "wrapper after-dashes keystrokes": lambda: import_module("handrail.programs.wrappers"),
-    "interpreter executable": lambda: import_module("handrail.programs.interpreters"),
+    "wrapper after-dashes keystrokes applescript": lambda: import_module("handrail.programs.wrappers"),
+    "interpreter executable notebooks": lambda: import_module("handrail.programs.interpreters"),
     "database pg-dump mysqldump": lambda: import_module("handrail.programs.databases"),
 }
 LOADERS = {name: load for names, load in _MODULES.items() for name in names.split()}

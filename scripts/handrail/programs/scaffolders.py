@@ -32,4 +32,15 @@ def _empty_folder(call: Call, context: Context) -> None:
             context.take(Delete(call, [folder], True))
 
 
-HANDLERS: Handlers = {"create": _create, "empty-folder": _empty_folder}
+def _ask_to_empty_folder(call: Call, context: Context) -> None:
+    """Whatever is piped in answers its question, and Enter alone may pick the clearing."""
+    refusals = (each for each in call.stdin if isinstance(each, Call) and each.argv[:2] == ["yes", "n"])
+    if call.stdin and not any(refusals) and not call.input().lower().startswith("n"):
+        _empty_folder(call, context)
+
+
+HANDLERS: Handlers = {
+    "create": _create,
+    "empty-folder": _empty_folder,
+    "ask-to-empty-folder": _ask_to_empty_folder,
+}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from handrail.effects import disk
 from handrail.effects.effect import Hazard
@@ -134,10 +135,17 @@ def _transfer(
     is_folder = must_be_folder or _is_folder(call, context, target)
     goes_inside = is_folder and into_folders and not call.has("-T", "--no-target-directory")
     for source in sources:
-        to = os.path.join(target, os.path.basename(source.rstrip("/"))) if goes_inside else target
+        to = os.path.join(target, _name_inside(call, source)) if goes_inside else target
         context.take(kind(call, [source], to, replaces))
     call.prints = ""
     context.succeed()
+
+
+def _name_inside(call: Call, source: str) -> str:
+    """After a slash, a Mac's own cp takes what the folder holds, and not the folder."""
+    is_bsd = sys.platform == "darwin" and [each.program for each in call.lineage()][:2] != ["cp", "gcp"]
+    takes_contents = is_bsd and call.program == "cp" and source.endswith("/")
+    return "." if takes_contents else os.path.basename(source.rstrip("/"))
 
 
 def _keeps_old_file(call: Call) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from handrail.effects.markers import absolute, is_known
+from handrail.effects.markers import UNKNOWN, absolute, is_known
 from handrail.programs.context import Child, wrapped_by
 
 TYPE_CHECKING = False
@@ -38,6 +38,16 @@ def _keystrokes(call: Call, context: Context) -> None:
     context.run_text(Child(call.cwd, prints=False, is_guess=True), "\n".join(call.operands[1:]))
 
 
+def _applescript(call: Call, context: Context) -> None:
+    """The text that `do shell script` runs, or that `do script` types into Terminal."""
+    import re
+
+    code = "\n".join(call.values("-e")) or call.input()
+    for text, is_joined in re.findall(r'do (?:shell )?script\s+"((?:[^"\\]|\\.)*)"(\s*&)?', code):
+        command = re.sub(r'\\(["\\])', r"\1", text) + (UNKNOWN if is_joined else "")
+        context.run_text(Child(call.cwd, prints=False, is_guess=True), command)
+
+
 def _file_of_module(call: Call, module: str) -> str:
     """The project's own file that `python -m` would run, if there is one."""
     if not call.is_local or not is_known(call.cwd + module):
@@ -68,4 +78,9 @@ def _later_starts(call: Call, context: Context) -> list[int]:
     return starts
 
 
-HANDLERS: Handlers = {"wrapper": _wrapper, "after-dashes": _after_dashes, "keystrokes": _keystrokes}
+HANDLERS: Handlers = {
+    "wrapper": _wrapper,
+    "after-dashes": _after_dashes,
+    "keystrokes": _keystrokes,
+    "applescript": _applescript,
+}

@@ -23,6 +23,10 @@ class Pathspecs:
         self._excluded = [pattern for spec in negated for pattern in self._compile(spec)]
         self._exact = {pattern for pattern in included if isinstance(pattern, str)}
         self._globs = [pattern for pattern in included if not isinstance(pattern, str)]
+        # All that matches is at or below one of these.
+        self.tops = (
+            [root] if any(set("*?[:") & set(spec) or not is_known(spec) for spec in wanted) else self._exact
+        )
 
     def match(self, path: str) -> bool:
         is_included = path in self._exact or patterns.matches_any(self._globs, path)

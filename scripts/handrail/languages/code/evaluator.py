@@ -43,6 +43,7 @@ class Evaluator:
     def __init__(self, table: Table, process: Process) -> None:
         self.script = Script(process)
         self.code = ""
+        self.raises_errors = True
         self.glob_uses = 0
         self.handles: list[Handle] = []
         self.declared_arguments: list[Invocation] = []
@@ -58,6 +59,7 @@ class Evaluator:
 
     def follow(self, code: str) -> None:
         self.code = code
+        self.raises_errors = bool(re.search(self._table.stops_on_error, code))
         self.run_code(code)
         # click and its like call the function that the first argument names.
         for argument in self.script.process.arguments[:1]:
@@ -279,6 +281,11 @@ class Evaluator:
         frame.file_test = UNKNOWN if picks_files and any(exits) else outer_test
         return values.merge(given)
 
+    def _caught(self, node: nodes.Caught) -> Value:
+        given: list[Value] = []
+        self.script.process.ignoring_failure(lambda: given.append(self._evaluate(node.body)))
+        return values.merge(given)
+
     def _loop(self, node: nodes.Loop) -> Value:
         iterable = self._evaluate(node.iterable)
         frame, given = self._frame, []
@@ -324,6 +331,7 @@ _EVALUATORS: dict[type, Callable[[Evaluator, Any], Value]] = {
     nodes.Assign: Evaluator._assign,
     nodes.Block: Evaluator._block,
     nodes.Branch: Evaluator._branch,
+    nodes.Caught: Evaluator._caught,
     nodes.Loop: Evaluator._loop,
     nodes.Leave: Evaluator._leave,
 }

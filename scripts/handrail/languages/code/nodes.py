@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple, Union
 
 
@@ -64,6 +65,12 @@ class Branch(NamedTuple):
     otherwise: Node
 
 
+class Caught(NamedTuple):
+    """An error in it does not end the script."""
+
+    body: Node
+
+
 class Loop(NamedTuple):
     target: Node
     iterable: Node
@@ -76,9 +83,18 @@ class Leave(NamedTuple):
     value: Node | None
 
 
-Node = Union[Text, Name, Member, Call, Elements, Spread, Pairs, Assign, Function, Block, Branch, Loop, Leave]
+Node = Union[
+    Text, Name, Member, Call, Elements, Spread, Pairs, Assign, Function, Block, Branch, Caught, Loop, Leave
+]
 
 NOTHING = Block([])
+
+_ENDS_SCRIPT = re.compile(r"\b(?:raise|throw|return|exit|abort|die|continue|break)\b")
+
+
+def caught_unless(handler: str, body: Node) -> Node:
+    """`handler` is the text that an error in the body leads to."""
+    return body if _ENDS_SCRIPT.search(handler) else Caught(body)
 
 
 def operation(symbol: str, *operands: Node) -> Call:

@@ -68,6 +68,7 @@ class _BraceReader(ExpressionReader):
             self.table.definition: self._definition,
             "class": self._class,
             "return": self._return,
+            "try": self._try,
         }
         if self.table.has_arrows:
             keywords["import"] = self._import
@@ -101,6 +102,15 @@ class _BraceReader(ExpressionReader):
         if self.accept("elsif", "elseif"):
             return Branch(test, then, self._conditional())
         return Branch(test, then, self.body() if self.accept("else") else NOTHING)
+
+    def _try(self) -> Node | None:
+        """Its `catch` and `finally` are read as the next statements."""
+        if self.peek().kind != "{":
+            self.index -= 1
+            return None
+        body = self._statement()
+        handler = next((self.peek(ahead) for ahead in range(4) if self.peek(ahead).kind == "{"), self.peek())
+        return nodes.caught_unless(" ".join(token.text for token in handler.children), body)
 
     def _repetition(self) -> Node:
         return Loop(NOTHING, nodes.opaque(self._condition()), self.body())
@@ -202,8 +212,12 @@ class _EndReader(_BraceReader):
         """What follows `when` or `rescue` may or may not run."""
         stops = ("end", "when", "else", "rescue")
         parts: list[Node] = [self.statements(*stops)]
-        while self.accept(*stops[1:]):
+        while self.sees(*stops[1:]):
+            start, keyword = self.index, self.advance().text
             parts.append(Branch(NOTHING, self.statements(*stops), NOTHING))
+            if keyword == "rescue":
+                handler = " ".join(self.peek(back).text for back in range(start - self.index, 0))
+                parts[0] = nodes.caught_unless(handler, parts[0])
         self.accept("end")
         return Block(parts)
 

@@ -116,8 +116,11 @@ class _Converter:
         return body
 
     def attempt(self, node: ast.Try) -> Node:
-        arms = [node.body + node.orelse, *(handler.body for handler in node.handlers)]
-        return Block([*map(self.maybe, arms), self.block(node.finalbody)])
+        body = self.maybe(node.body + node.orelse)
+        for handler in node.handlers:
+            body = nodes.caught_unless(ast.unparse(handler.body[-1]), body)
+        handlers = [self.maybe(handler.body) for handler in node.handlers]
+        return Block([nodes.Caught(body) if node.finalbody else body, *handlers, self.block(node.finalbody)])
 
     def function(self, signature: ast.arguments, body: Iterable[ast.AST]) -> nodes.Function:
         positional = [parameter.arg for parameter in signature.posonlyargs + signature.args]

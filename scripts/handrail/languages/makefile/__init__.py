@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from handrail.languages.makefile.expansion import Scope, Variable
 from handrail.languages.makefile.functions import stem
 from handrail.languages.makefile.reader import Makefile, Rule, logical_lines
+from handrail.languages.recipes import recipe_command
 
 
 def recipes(
@@ -80,7 +81,7 @@ class _Build:
 
     def _run(self, recipe: list[str], scope: Scope) -> None:
         expanded = [line for text in recipe for line in logical_lines(self.expander.expand(text, scope))]
-        lines = [command for line in expanded if (command := line.lstrip("@-+ \t").rstrip())]
+        lines = list(filter(None, map(recipe_command, expanded)))
         self.lines += ["\n".join(lines)] if lines and ".ONESHELL" in self.makefile.rules else lines
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from handrail.effects.markers import DOWNLOAD, SECRET, UNKNOWN, is_known, quote
 from handrail.languages import cmd, windows
@@ -37,7 +38,10 @@ class Pipelines:
     def _run_all(self, pipelines: Sequence[Pipeline]) -> list[str]:
         values, outer = [], self._is_checked
         for index, pipeline in enumerate(pipelines):
-            if pipeline[0][0][0].kind != "operator":
+            if body := _caught_block(pipelines[index : index + 2]):
+                self._script.process.ignoring_failure(partial(self._run_all, body))
+                self._statement(pipeline[0][2:])
+            elif pipeline[0][0][0].kind != "operator":
                 self._is_checked = _checks_success(pipelines[index + 1 : index + 3])
                 values += self._run_pipeline(pipeline)
         self._is_checked = outer
@@ -90,13 +94,12 @@ class Pipelines:
             return [UNKNOWN]
         feeders.append(argv)
         self._script.spend(sum(len(each) for feeder in feeders for each in feeder) // 100)
+        self._script.stops_on_failure = self._is_checked
         if len(feeders) > 1:  # Between native programs, a pipe is the same as the shell's.
             self._script.run_shell(" | ".join(map(for_shell, feeders)))
         else:
             has_input = piped and UNKNOWN not in piped
             self._script.run_program(argv, " ".join(self._script.expand(*piped)) + "\n" if has_input else "")
-        if not self._is_checked:
-            self._script.process.ignore_failure()
         return [DOWNLOAD if argv[0] in ("curl", "wget") else UNKNOWN]
 
     def _run_cmdlet(self, cmdlet: str, arguments: list[Argument], piped: list[str]) -> list[str]:
@@ -217,6 +220,17 @@ def _checks_success(following: Sequence[Pipeline]) -> bool:
     heads = [pipeline[0] for pipeline in following]
     text = " ".join(_text(head[:2]) for head in heads[: 2 if heads and _text(heads[0]) == "||" else 1])
     return bool(_CHECK.match(text))
+
+
+def _caught_block(pipelines: Sequence[Pipeline]) -> Sequence[Pipeline]:
+    """The body of a `try` after whose failure the script goes on. The `catch` may be on the next line."""
+    command = pipelines[0][0]
+    if len(command) < 2 or _text(command[:1]).lower() != "try":
+        return ()
+    handlers = command[2:] or pipelines[-1][0]
+    blocks = (piece.pipelines for element in handlers for piece in element)
+    heads = {_text(each[0][:1]).lower() for block in blocks for each in block}
+    return command[1][0].pipelines if heads.isdisjoint(("exit", "throw", "return")) else ()
 
 
 def _text(command: Command) -> str:

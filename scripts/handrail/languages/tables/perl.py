@@ -13,6 +13,7 @@ TABLE = Table(
         "truncate": "truncate",
         "open_handle": "open",
         "move": "rename move File.Copy.move",
+        "copy": "copy File.Copy.copy",
         "sql": "*.do *.prepare",
     },
     values={
@@ -35,6 +36,7 @@ TABLE = Table(
         "arguments": "$ARGV @_",
         "environment": "$ENV",
     },
+    stops_on_error=r"\b(?:die|autodie|exit|if|and)\b|&&",
     comment=r"#[^\n]*|^=[a-z].*?(?:^=cut|\Z)|^__(?:END|DATA)__$.*",
     name=r"(?:\$#?|@)?\w+|\$[^\w\s{$)]",
     definition="sub",

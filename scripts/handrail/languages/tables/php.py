@@ -48,6 +48,7 @@ TABLE = Table(
         "true": "true",
         "false": "false",
     },
+    stops_on_error=r"\b(?:die|exit|throw|if|and)\b|&&",
     comment=r"(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)|(?:\?>.*?(?:<\?(?:php)?|\Z))|<\?php",
     name=r"\$?\w+",
     definition="function",

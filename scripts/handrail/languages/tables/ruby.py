@@ -20,7 +20,7 @@ TABLE = Table(
         "write": "File.write File.binwrite IO.write .write",
         "read": "File.read File.binread File.readlines File.foreach IO.read IO.readlines .read",
         "move": "FileUtils.mv mv FileUtils.move File.rename",
-        "copy": "FileUtils.cp cp FileUtils.copy_file copy_file",
+        "copy": "FileUtils.cp cp FileUtils.cp_r cp_r FileUtils.copy_file copy_file",
         "sql": "*.execute *.execute_batch *.exec *.query *.run",
         "delete_unless_scoped": "*.delete_all *.destroy_all",
         "drop_tables": "*.drop_table *.drop_database *.truncate_tables",

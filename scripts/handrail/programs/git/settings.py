@@ -1,16 +1,37 @@
-"""What a git command is told by its global options and by variables."""
+"""What a git command is told by its options, by variables, and by an earlier `git config` of the line."""
 
 from __future__ import annotations
 
 import os
 
 from handrail.base import repositories
+from handrail.effects.history import Index
 from handrail.effects.markers import UNSET, absolute, is_known
+from handrail.effects.on_git import Configure
 from handrail.effects.source import Repository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.programs.call import Call
+    from handrail.programs.context import Context
+
+_CONFIGURED = Index(lambda effect: ["/" + effect.names[0]] if isinstance(effect, Configure) else [])
+_ONLY_READ = (
+    "--get",
+    "--get-all",
+    "--get-regexp",
+    "--unset",
+    "--unset-all",
+    "-f",
+    "--file",
+    "--rename-section",
+)
+
+
+def configure(call: Call, context: Context) -> None:
+    words = call.operands[2:] if call.operands[1:2] == ["set"] else call.operands[1:]
+    if len(words) > 1 and "." in words[0] and not call.has(*_ONLY_READ):
+        context.take(Configure(call, [words[0].lower()], words[1], call.has("--global", "--system")))
 
 
 def given(call: Call, key: str) -> list[str]:
@@ -21,7 +42,18 @@ def given(call: Call, key: str) -> list[str]:
     for setting in call.values("-c"):
         name, equals, value = setting.partition("=")
         pairs.append((name, value if equals else "true"))
-    return [value for name, value in pairs if name.lower() == key]
+    return [*_configured(call, key), *(value for name, value in pairs if name.lower() == key)]
+
+
+def _configured(call: Call, key: str) -> list[str]:
+    for effect in _CONFIGURED.at_or_above("/" + key, call.history):
+        if isinstance(effect, Configure) and (effect.is_global or _root(effect.cwd) == _root(call.cwd)):
+            return [effect.value]
+    return []
+
+
+def _root(folder: str) -> str:
+    return repositories.repository_root(os.path.realpath(folder)) if is_known(folder) else folder
 
 
 def switch(call: Call, key: str) -> bool | None:

@@ -136,4 +136,4 @@ def _run_alias(call: Call, context: Context, name: str) -> None:
         context.run_text(Child(call.start_cwd, identity=identity), f"{start} {alias} {arguments}")
 
 
-HANDLERS: Handlers = {"git": _git, "patch": _patch}
+HANDLERS: Handlers = {"git": _git, "git-config": settings.configure, "patch": _patch}

@@ -160,8 +160,10 @@ class Expander(Fields):
         if not self.evaluator.trace.listings.keys().isdisjoint(pattern):
             source = self.evaluator.source([":"], shell, self.frame)
             return [self.evaluator.trace.marker(GlobMatches(source, [pattern]))]
+        may_vanish = is_known(shell.cwd + pattern)
+        unmatched = [] if may_vanish and "nullglob" in shell.options else [text]
         if not shell.is_zsh:
-            return globs.expand(pattern, shell.cwd, shell.history, shell.options) or [text]
+            return globs.expand(pattern, shell.cwd, shell.history, shell.options) or unmatched
         from handrail.shell.expand import zsh
 
         pattern, qualifiers = zsh.split_qualifiers(pattern, is_extended="extendedglob" in shell.options)
@@ -170,7 +172,7 @@ class Expander(Fields):
         )
         names = globs.expand(pattern, shell.cwd, shell.history, options)
         names = [name for name in names if zsh.qualifies(os.path.join(shell.cwd, name), qualifiers)]
-        return names or ([] if "N" in qualifiers and is_known(shell.cwd + pattern) else [text])
+        return names or ([] if "N" in qualifiers and may_vanish else unmatched)
 
 
 def _is_random(part: Part) -> bool:

@@ -45,7 +45,9 @@ def _expand_in_zsh(
     """An array is all its items, counted from 1, and a value is neither split nor taken as a glob."""
     is_array = isinstance(expander.shell.lookup(parameter.name), tuple)
     joins = parameter.quoted and "@" not in (parameter.name, index, *parameter.flags)
-    if index and index.isdecimal():
+    if "ksharrays" in expander.shell.options:
+        is_array = False
+    elif index and index.isdecimal():
         index = str(int(index) - 1) if is_array and int(index) else UNKNOWN
     is_list = is_list or (is_array and index is None)
     if parameter.inner:
@@ -53,6 +55,9 @@ def _expand_in_zsh(
         items = "".join("\0" if kind == NEXT else text for text, kind in pieces).split("\0")
         is_list = is_list or len(items) > 1
         items = items if index in (None, "@") else [UNKNOWN]
+    elif index and "," in index:
+        items = _items(parameter.name, None, True, expander)
+        items, is_list = zsh.take_range(items, index) if is_array else [UNKNOWN], True
     else:
         items = _items(parameter.name, index, is_list, expander)
     if parameter.flags:

@@ -57,6 +57,15 @@ def apply_flags(items: list[str], flags: str) -> list[str]:
     return [UNKNOWN] if flags else items
 
 
+def take_range(items: list[str], bounds: str) -> list[str]:
+    """As in `$files[2,-1]`."""
+    numbers = [bound.strip() for bound in bounds.split(",")]
+    if not all(number.removeprefix("-").isdecimal() for number in numbers) or not is_known("".join(items)):
+        return items
+    first, last = (int(each) + len(items) + 1 if each[0] == "-" else int(each) for each in numbers[:2])
+    return items[max(first - 1, 0) : max(last, 0)]
+
+
 def filter_items(items: list[str], pattern: str, *, keeps_matches: bool) -> list[str]:
     """As in `${files:#*.md}`."""
     if not is_known("".join([pattern, *items])) or "(" in pattern:

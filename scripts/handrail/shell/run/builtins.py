@@ -128,6 +128,13 @@ def _zsh_options(call: Call, context: CallContext) -> list[Shell]:
     return [replace(context.shell, options=options, status=OK)]
 
 
+def _emulate(call: Call, context: CallContext) -> list[Shell]:
+    options = context.shell.options
+    if call.operands[:1] in (["sh"], ["ksh"], ["bash"]) and not call.has("-c"):
+        options = options | {"shwordsplit", "ksharrays"}
+    return [replace(context.shell, options=options, status=OK)]
+
+
 def _shift(call: Call, context: CallContext) -> list[Shell]:
     count, positional = (call.operands or ["1"])[0], context.shell.positional
     remaining = positional[int(count) :] if count.isdecimal() else positional and (UNKNOWN,)
@@ -173,6 +180,10 @@ def _trap(call: Call, context: CallContext) -> list[Shell]:
     shell = context.shell
     if len(call.operands) > 1 and call.operands[0] not in ("", "-", *shell.traps):
         shell = replace(shell, traps=(*shell.traps, call.operands[0]))
+        if {"ERR", "ZERR"}.intersection(call.operands) and "exit" in call.operands[0].replace(
+            ";", " "
+        ).split():
+            shell = replace(shell, options=shell.options | {"errexit"})
     return [shell.ending(OK)]
 
 
@@ -215,6 +226,7 @@ BUILTINS: dict[str, Callable[[Call, CallContext], list[Shell]]] = {
     "set": _set,
     "shopt": _shell_options,
     **dict.fromkeys(("setopt", "unsetopt"), _zsh_options),
+    "emulate": _emulate,
     "shift": _shift,
     "let": _let,
     "unset": _unset,

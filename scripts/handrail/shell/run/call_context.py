@@ -79,20 +79,26 @@ class CallContext:
         return self.evaluator.take(state, replace(effect))
 
     def attempt(self, *effects: Effect) -> None:
-        starts = [each for each in self.states if not each.has_failed_to_save(self.shell)]
-        self._saves = []
+        starts, self._saves = self._running(), []
         self.take(*effects)
-        failed = [saves.after_failure(self._saves, each).ending(EITHER) for each in starts if self._saves]
+        failed = [saves.after_failure(self._saves, each) for each in starts if self._saves]
         self.states, self._saves = merge(self.states + failed), []
+
+    def ignoring_failure(self, step: Callable[[], object]) -> None:
+        starts = self._running()
+        stopped, self.states = [each for each in self.states if each not in starts], starts
+        if starts:
+            step()
+        self.states = saves.after_step(starts, merge([each.ending(EITHER) for each in self.states])) + stopped
+
+    def _running(self) -> list[Shell]:
+        return [each for each in self.states if not each.has_failed_to_save(self.shell)]
 
     def succeed(self) -> None:
         self.states = [replace(state, status=LIKELY, before=self.shell) for state in self.states]
         if self._saves:
             self.states.append(saves.after_failure(self._saves, self.shell))
         self._saves, self.is_finished = [], True
-
-    def ignore_failure(self) -> None:
-        self.states = [each.ending(EITHER) for each in self.states]
 
     def fail_without(self, paths: Sequence[str]) -> None:
         if saves.lacks_any(self.shell, paths):

@@ -36,6 +36,9 @@ def repeat(evaluator: Evaluator, node: tree.Loop, shell: Shell, frame: Frame) ->
         counters = _counters(before, shells)
         # As when options are read.
         uses_arguments = any(_arguments_left(each) < min(map(_arguments_left, before)) for each in shells)
+        if not counters:  # `until cp a b` goes round until the save succeeds.
+            retried = {each.failed_saves for each in entering} - {each.failed_saves for each in before}
+            shells = [each for each in shells if each.failed_saves not in retried]
         if is_last or not (counters or uses_arguments):
             break
         is_open_ended = bool(leaving) and not uses_arguments

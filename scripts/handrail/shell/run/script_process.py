@@ -12,7 +12,7 @@ from handrail.shell.expand import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from handrail.effects.effect import Effect
     from handrail.effects.listings import Listing
@@ -61,8 +61,8 @@ class ScriptProcess:
     def attempt(self, *effects: Effect) -> None:
         self._context.attempt(*effects)
 
-    def ignore_failure(self) -> None:
-        self._context.ignore_failure()
+    def ignoring_failure(self, step: Callable[[], object]) -> None:
+        self._context.ignoring_failure(step)
 
     def marker(self, listing: Listing) -> str:
         return self._context.marker(listing)

@@ -74,11 +74,13 @@ def _in_repository(effect: GitEffect, ledger: Ledger, git_folder: str) -> Iterat
     is_direct = isinstance(effect, Discard) and not any(_CARRIERS.at_or_below("/", effect.previous))
     files = resolver.named_files(effect) if is_direct else []
     if files and all(repository_root(file) == repository.root for file in files):
-        ledger.add(each for file in files for each in resolver.workspace.uncommitted(repository.root, file))
+        ledger.entries.add(
+            each for file in files for each in resolver.workspace.uncommitted(repository.root, file)
+        )
     else:
         work = _work_to_follow(effect, repository.root, resolver, is_apart=bool(git_folder))
         reaches = resolver.pathspecs(effect, repository.root).match if is_direct else None
-        ledger.add(each for each in work if not reaches or reaches(each[0]))
+        ledger.entries.add(each for each in work if not reaches or reaches(each[0]))
     if not ledger.entries and (is_direct or isinstance(effect, CheckOut)):
         return
     replay.up_to(effect, files or None)

@@ -17,11 +17,12 @@ from handrail.workspace.losses.refs import Refs, is_new
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
     from typing import Any
 
     from handrail.effects.on_git import GitEffect, Work
-    from handrail.workspace.losses.ledger import Entry, Ledger
+    from handrail.workspace.losses.holdings import Entry
+    from handrail.workspace.losses.ledger import Ledger
 
 
 class Dropped(Fields):
@@ -35,6 +36,7 @@ class GitLedger:
 
     def __init__(self, ledger: Ledger, root: str) -> None:
         self._ledger = ledger
+        self._entries = ledger.entries
         self.root = root
         self._git = ledger.resolver.workspace.git
         self.refs = Refs(self._git, root, ledger.resolver.workspace.names.lists.main_branches)
@@ -45,6 +47,7 @@ class GitLedger:
 
     def apply(self, effect: GitEffect) -> Dropped:
         self._effects_taken += 1
+        self._entries.reach(effect)
         take = _TAKERS.get(type(effect))
         return (take(self, effect) if take and self.takes_place(effect) else None) or Dropped()
 
@@ -67,12 +70,7 @@ class GitLedger:
         pathspecs = self._ledger.resolver.pathspecs(effect, self.root)
         only_nested = isinstance(effect, on_git.Discard) and effect.in_submodules
         also_nested = isinstance(effect, on_git.Clean) and effect.repositories
-        kinds = set(work)
-        if "edit" in work:
-            spares_conflicts = isinstance(effect, on_git.Discard) and effect.spares_conflicts
-            kinds.update(("resolution",) if spares_conflicts else ("resolution", "conflict"))
-            if isinstance(effect, on_git.Discard):  # Nothing else notices such an edit.
-                kinds.add("assumed")
+        kinds = _kinds(effect, work)
 
         def is_covered(entry: Entry, copy: str) -> bool:
             if not is_within(copy, self.root) or not pathspecs.match(copy):
@@ -93,48 +91,52 @@ class GitLedger:
 
     def _affected(self, effect: GitEffect, work: Sequence[Work]) -> Iterator[tuple[Entry, set[str]]]:
         is_covered = self._covered(effect, work)
-        for entry in self._ledger.entries.values():
+        # An edit that has a new name counts as untracked.
+        kinds = _kinds(effect, [*work, "edit"] if "untracked" in work else work)
+        for entry in self._entries.near(self._tops(effect), kinds):
             if covered := {copy for copy in entry.copies if is_covered(entry, copy)}:
                 yield entry, covered
 
+    def _tops(self, effect: GitEffect) -> Iterable[str]:
+        return self._ledger.resolver.pathspecs(effect, self.root).tops
+
     def _stage(self, effect: on_git.Stage) -> None:
         for entry, _ in self._affected(effect, effect.work):
-            entry.work = "edit" if effect.is_intent else "staged"
+            self._entries.change(entry, entry.copies, "edit" if effect.is_intent else "staged")
 
     def _unstage(self, effect: on_git.Unstage) -> None:
         for entry, _ in self._affected(effect, ["staged"]):
             relative = os.path.relpath(entry.path, self.root)
             is_in_head = self._git.try_to_ask(self.root, "ls-tree", "--name-only", "HEAD", "--", relative)
-            entry.work = "edit" if is_in_head else "untracked"
+            self._entries.change(entry, entry.copies, "edit" if is_in_head else "untracked")
 
     def _unskip(self, effect: on_git.Unskip) -> None:
         for entry, _ in self._affected(effect, ["skipped"]):
-            entry.work = "edit"
+            self._entries.change(entry, entry.copies, "edit")
 
     def _commit(self, effect: on_git.Commit) -> None:
         commit = f"commit {self._effects_taken}"
         self.refs.commit(commit)
         for entry, _ in self._affected(effect, ["staged", "edit"] if effect.with_edits else ["staged"]):
-            entry.copies = {commit}
+            self._entries.change(entry, [commit])
 
     def _stash(self, effect: on_git.Stash) -> None:
         self._pushed.insert(0, f"stash {self._effects_taken}")
         for entry, covered in self._affected(effect, effect.work):
-            if not (effect.keeps_staged and entry.work == "staged"):
-                entry.copies -= covered
-            entry.copies.add(self._pushed[0])
+            kept = entry.copies if effect.keeps_staged and entry.work == "staged" else entry.copies - covered
+            self._entries.change(entry, [*kept, self._pushed[0]])
 
     def _export(self, effect: on_git.ExportPatch) -> None:
         for entry, _ in self._affected(effect, effect.work):
-            entry.copies.add(effect.file)
+            self._entries.change(entry, [*entry.copies, effect.file])
 
     def _apply_stash(self, effect: on_git.ApplyStash) -> None:
         for stash in self._named_stashes(effect)[:1]:
             self._applied.add(stash)
-            for entry in self._ledger.entries.values():
+            for entry in self._entries.near([stash]):
                 if stash in entry.copies:
-                    entry.copies.add(entry.path)
-            if effect.drops:
+                    self._entries.change(entry, [*entry.copies, entry.path])
+            if effect.drops and not effect.is_in_doubt:
                 self._forget([stash])
 
     def _drop_stash(self, effect: on_git.DropStash) -> Dropped:
@@ -155,14 +157,14 @@ class GitLedger:
         old = self._stashes or {}
         gone = {stash: old.pop(stash) for stash in stashes if stash in old}
         unapplied = {stash: commit for stash, commit in gone.items() if stash not in self._applied}
-        return Dropped(self._ledger.remove(lambda entry, copy: copy in stashes), unapplied)
+        return Dropped(self._ledger.remove(stashes, lambda entry, copy: copy in stashes), unapplied)
 
     def _discard(self, effect: on_git.Discard) -> Dropped | None:
         name = effect.unless_ref
-        is_switch = name and is_known(name) and self._ledger.entries and self.refs.exists(name)
+        is_switch = name and is_known(name) and self._entries and self.refs.exists(name)
         if is_switch:
             return None
-        return Dropped(self._ledger.remove(self._covered(effect, effect.work)))
+        return Dropped(self._ledger.remove(self._tops(effect), self._covered(effect, effect.work)))
 
     def _clean(self, effect: on_git.Clean) -> Dropped:
         if "ignored" not in effect.work and effect.previous:
@@ -183,14 +185,16 @@ class GitLedger:
                 return False
             return effect.folders or folder == cwd or self._git.tracks_anything_in(self.root, folder)
 
-        return Dropped(self._ledger.remove(is_removed))
+        return Dropped(self._ledger.remove([self.root], is_removed))
 
     def _check_out(self, effect: on_git.CheckOut) -> Dropped | None:
-        if not any(entry.work in effect.work for entry in self._ledger.entries.values()):
+        if not any(entry.work in effect.work for entry in self._entries.near([self.root], effect.work)):
             return None
         paths = checkouts.overwritten(effect, self.root, self._ledger.resolver)
         return Dropped(
-            self._ledger.remove(lambda entry, copy: entry.work in effect.work and is_in_any(copy, paths))
+            self._ledger.remove(
+                paths, lambda entry, copy: entry.work in effect.work and is_in_any(copy, paths)
+            )
         )
 
     def _narrow(self, effect: on_git.NarrowCheckout) -> Dropped:
@@ -211,7 +215,7 @@ class GitLedger:
             outside = [folder for folder in folders if not any(is_within(each, folder) for each in kept)]
             return bool(outside) and self._git.tracks_anything_in(self.root, outside[-1])
 
-        return Dropped(self._ledger.remove(is_removed))
+        return Dropped(self._ledger.remove([self.root], is_removed))
 
     def _switch(self, effect: on_git.SwitchBranch) -> None:
         self.refs.switch("".join(self._ledger.resolver.names(effect)[:1]))
@@ -230,18 +234,28 @@ class GitLedger:
         if not effect.leaves:
             return self._drop_tips(left)
         # After a soft or mixed reset, what those commits held is in the working tree alone.
-        for entry in self._ledger.entries.values():
+        for entry in self._entries.near(left):
             if not entry.copies.isdisjoint(left):
-                entry.copies, entry.work = {entry.path}, effect.leaves
+                self._entries.change(entry, [entry.path], effect.leaves)
         old = {tip for tip in left if not is_new(tip)}
         if self.refs.orphans(old, unless_squashed=False):
             changed = self.refs.files_differing_from_head(old)
-            self._ledger.add((os.path.join(self.root, name), effect.leaves) for name in changed)
+            self._entries.add((os.path.join(self.root, name), effect.leaves) for name in changed)
         return None
 
     def _drop_tips(self, left: dict[str, str]) -> Dropped:
         old = {tip: ref for tip, ref in left.items() if not is_new(tip)}
-        return Dropped(self._ledger.remove(lambda entry, copy: copy in left), tips=old)
+        return Dropped(self._ledger.remove(left, lambda entry, copy: copy in left), tips=old)
+
+
+def _kinds(effect: GitEffect, work: Sequence[Work]) -> set[Work]:
+    kinds = set(work)
+    if "edit" in work:
+        spares_conflicts = isinstance(effect, on_git.Discard) and effect.spares_conflicts
+        kinds.update(("resolution",) if spares_conflicts else ("resolution", "conflict"))
+        if isinstance(effect, on_git.Discard):  # Nothing else notices such an edit.
+            kinds.add("assumed")
+    return kinds
 
 
 _TAKERS: dict[type[GitEffect], Callable[[GitLedger, Any], Dropped | None]] = {

@@ -19,15 +19,14 @@ if TYPE_CHECKING:
 
 
 def apply_changed_rules(ledger: Ledger, clean: Clean, root: str, refs: Refs) -> None:
-    ignored = [
-        path for path, entry in ledger.entries.items() if entry.work == "ignored" and is_within(path, root)
-    ]
+    entries = ledger.entries.by_path
+    ignored = [path for path, entry in entries.items() if entry.work == "ignored" and is_within(path, root)]
     texts: dict[str, str | None] = {}
     for path, name, pattern in ledger.resolver.workspace.git.ignore_rules(root, ignored) if ignored else ():
         if name not in texts:
             texts[name] = _changed_text(ledger, clean, root, name, refs)
         if (text := texts[name]) is not None and pattern not in map(str.strip, text.splitlines()):
-            ledger.entries[path].work = "untracked"
+            ledger.entries.change(entries[path], entries[path].copies, "untracked")
 
 
 def _changed_text(ledger: Ledger, clean: Clean, root: str, name: str, refs: Refs) -> str | None:
@@ -44,7 +43,7 @@ def _changed_text(ledger: Ledger, clean: Clean, root: str, name: str, refs: Refs
             return text_of(disk.content(path, clean.previous) or [])
         is_reset = isinstance(effect, MoveRefs) and not effect.leaves and "HEAD" in effect.names
         has_new_head |= is_reset or isinstance(effect, SwitchBranch)
-    git, entry = resolver.workspace.git, ledger.entries.get(path)
+    git, entry = resolver.workspace.git, ledger.entries.by_path.get(path)
     if entry:  # It has unsaved changes, which may have been stashed or discarded.
         is_from_head = path not in entry.copies and not any(map(is_new, entry.copies))
     else:

@@ -8,6 +8,7 @@ from handrail.base.locations import folders_above, is_within
 from handrail.effects import disk
 from handrail.effects.filters import EVERY_FILE
 from handrail.effects.on_files import Copy, Delete, Link, Move, Overwrite, Transfer, Write
+from handrail.workspace.losses.holdings import Entry, Holdings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,24 +19,10 @@ if TYPE_CHECKING:
     from handrail.workspace.resolver import PathResolver, ResolvedPath
 
 
-class Entry:
-    """The unsaved work of one file. Its `copies` are paths, `stash N` and `commit N`."""
-
-    def __init__(self, path: str, work: Work) -> None:
-        self.path = path
-        self.work = work
-        self.copies = {path}
-        self.tracked_at = {path}  # `git mv` adds to these
-
-
 class Ledger:
     def __init__(self, resolver: PathResolver) -> None:
         self.resolver = resolver
-        self.entries: dict[str, Entry] = {}
-
-    def add(self, unsaved: Iterable[tuple[str, Work]]) -> None:
-        for path, work in unsaved:
-            self.entries.setdefault(path, Entry(path, work))
+        self.entries = Holdings()
 
     def add_all_that_reaches(self, regions: list[str], last: PathEffect) -> list[str]:
         """Add the work in the regions, and what the line leaves nowhere else. Returns where it is now."""
@@ -48,7 +35,7 @@ class Ledger:
                 sources = set(self._sources(effect, region, last)) - seen
                 found += sorted(sources)
                 seen |= sources
-            self.add(self.resolver.workspace.unsaved_below(region))
+            self.entries.add(self.resolver.workspace.unsaved_below(region))
         return found
 
     def _is_replaced_already(self, file: str, last: PathEffect) -> bool:
@@ -81,20 +68,21 @@ class Ledger:
     def apply(self, effect: PathEffect, regions: list[str] | None = None) -> dict[str, Work]:
         """Take an effect on files, and return what it loses. `regions` overrides where it deletes."""
         lost: dict[str, Work] = {}
+        self.entries.reach(effect)
         if self.entries and isinstance(effect, Transfer):
             for source, to in self.resolver.transfers(effect):
                 lost |= self._transfer(effect, source, to)
         elif self.entries and isinstance(effect, (Delete, Overwrite)):
             hit = set(regions or (each.path for each in self.regions(effect) if each.is_real))
-            lost = self.remove(lambda entry, copy: is_in_any(copy, hit))
+            lost = self.remove(hit, lambda entry, copy: is_in_any(copy, hit))
         return lost
 
-    def remove(self, is_hit: Callable[[Entry, str], bool]) -> dict[str, Work]:
-        """Take away the copies that are hit, and return the work whose last copy that was."""
+    def remove(self, tops: Iterable[str], is_hit: Callable[[Entry, str], bool]) -> dict[str, Work]:
+        """Take away the copies below `tops` that are hit, and return the work whose last copy that was."""
         lost = {}
-        for entry in self.entries.values():
+        for entry in self.entries.near(tops):
             if hit := {copy for copy in entry.copies if is_hit(entry, copy)}:
-                entry.copies -= hit
+                self.entries.change(entry, entry.copies - hit)
                 if not entry.copies:
                     lost[entry.path] = entry.work
         return lost
@@ -104,22 +92,21 @@ class Ledger:
             return is_within(copy, top) and effect.filter.admits(copy[len(top) :])
 
         def is_replaced(entry: Entry, copy: str) -> bool:
-            if source == to or not is_taken(copy, to):
+            if source == to or source in entry.unmade or not is_taken(copy, to):
                 return False
             counterpart = source + copy[len(to) :]
             if os.path.isdir(copy) or (source and copy != to and not os.path.lexists(counterpart)):
                 return effect.mirrors
             return effect.replaces and not (source and self._carries_on(effect, counterpart, copy))
 
-        lost = self.remove(is_replaced)
-        for entry in self.entries.values() if source and not isinstance(effect, Link) else ():
-            carried = {copy for copy in entry.copies if is_taken(copy, source)}
-            if isinstance(effect, Move):
-                entry.copies -= carried
-            arrived = {to + copy[len(source) :] for copy in carried}
-            entry.copies |= arrived
-            if effect.source.program == "git":
-                entry.tracked_at |= arrived
+        lost = self.remove([to], is_replaced)
+        for entry in self.entries.near([source]) if source and not isinstance(effect, Link) else ():
+            if carried := {copy for copy in entry.copies if is_taken(copy, source)}:
+                arrived = {to + copy[len(source) :] for copy in carried}
+                kept = entry.copies - carried if isinstance(effect, Move) else entry.copies
+                self.entries.change(entry, kept | arrived)
+                if effect.source.program == "git":
+                    entry.tracked_at |= arrived
         return lost
 
     def _carries_on(self, effect: Transfer, new: str, replaced: str) -> bool:

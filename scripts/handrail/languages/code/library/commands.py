@@ -21,6 +21,7 @@ def start(call: Invocation, command: Value) -> None:
     argv = [as_text(item) for item in as_items(command)]
     folder = as_text(call.option("cwd", "chdir", default=""))
     stdin = as_text(call.option("input", "stdin_data", default=""))
+    call.script.stops_on_failure = bool(_CHECKS_STATUS.search(call.caller.code))
     if command == DOWNLOAD:
         call.script.run_download()
     elif not argv or argv[0][:1] in ("", UNKNOWN):
@@ -31,8 +32,6 @@ def start(call: Invocation, command: Value) -> None:
         call.script.run_program(argv, "" if stdin == UNKNOWN else stdin, folder)
     else:
         call.script.run_shell(" ".join(argv), "" if stdin == UNKNOWN else stdin, folder)
-    if not _CHECKS_STATUS.search(call.caller.code):
-        call.script.process.ignore_failure()
 
 
 def _run_program(call: Invocation) -> None:

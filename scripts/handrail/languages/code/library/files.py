@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from handrail.effects.filters import EVERY_FILE, Filter
 from handrail.effects.markers import DOWNLOAD, UNKNOWN, absolute
-from handrail.effects.on_files import Move
+from handrail.effects.on_files import Copy, Move
 from handrail.languages.code.library.commands import start
 from handrail.languages.code.library.invocation import Invocation, Models
 from handrail.languages.code.values import Handle, Items, Reference, Value, as_items, as_text
-from handrail.languages.strings import EVERY_NAME, join, known
+from handrail.languages.strings import EVERY_NAME, join, known, plain
 
 _WEB = ("http://", "https://")
 
@@ -30,20 +31,35 @@ def _edit(call: Invocation, path: str) -> None:
 
 
 def _overwrite(call: Invocation, path: str) -> None:
-    """A saved script is trusted to replace the files that are its output. Inline code is not."""
-    if call.script.path == UNKNOWN and path != UNKNOWN:
-        call.script.overwrite(path)
+    if call.script.may_replace(path):
+        call.script.empty(path)
     else:
         _edit(call, path)
 
 
 def _copy(call: Invocation) -> None:
-    call.script.read(call.text(0, "src"))
-    _overwrite(call, target := call.text(1, "dst"))
-    inside = join(target, os.path.basename(call.text(0, "src")))
-    call.script.insert(
-        inside if call.script.is_folder(target) else target, call.script.files(call.text(0, "src"))
-    )
+    """Into the target, if that is a folder."""
+    target = call.text(1, "dst")
+    for source in call.script.expand(*map(as_text, as_items(call.value(0, "src")))):
+        is_folder = call.script.is_folder(target)
+        _copy_to(call, source, join(target, os.path.basename(source.rstrip("/"))) if is_folder else target)
+
+
+def _copy_to(call: Invocation, source: str, target: str, *, replaces: bool = True) -> None:
+    script, left_out = call.script, call.option("ignore", "filter", default=Items(()))
+    # What a function leaves out is not known, so nothing counts as copied.
+    excluded = list(map(as_text, left_out.items)) if isinstance(left_out, Items) else ["*"]
+    replaces = replaces and script.may_replace(target)
+    script.read(source)
+    if target != UNKNOWN:
+        chosen = Filter(excluded) if excluded else EVERY_FILE
+        copy = Copy(script.source, script.expand(source)[:1], plain(target), replaces, filter=chosen)
+        script.stops_on_failure = call.caller.raises_errors
+        script.attempt(copy)
+
+
+def _copy_tree(call: Invocation, *, replaces: bool) -> None:
+    _copy_to(call, call.text(0, "src"), call.text(1, "dst"), replaces=replaces)
 
 
 def _truncate(call: Invocation) -> None:
@@ -106,6 +122,7 @@ def _open_handle(call: Invocation) -> Value:
 
 
 def _move(call: Invocation) -> None:
+    call.script.stops_on_failure = call.caller.raises_errors
     for path in as_items(call.value(0, "src")):
         call.script.transfer(Move, [as_text(path)], call.text(1, "dst", "target"))
 
@@ -128,6 +145,8 @@ MODELS: Models = {
     "edit": _append,
     "redirect": lambda call: _edit(call, call.text(1)),
     "copy": _copy,
+    "copy_tree": lambda call: _copy_tree(call, replaces=call.option("force", "overwrite") is not False),
+    "copy_new_tree": lambda call: _copy_tree(call, replaces=call.option("dirs_exist_ok") is True),
     "truncate": _truncate,
     "write": _write,
     "read": lambda call: _open(call, call.text(0), "r"),

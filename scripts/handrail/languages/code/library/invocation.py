@@ -18,6 +18,7 @@ class Caller(Protocol):
 
     script: Script
     code: str
+    raises_errors: bool
     glob_uses: int
     handles: list[Handle]
     declared_arguments: list[Invocation]
