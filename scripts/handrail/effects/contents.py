@@ -8,9 +8,9 @@ from handrail.base import files
 from handrail.base.locations import is_within
 from handrail.effects.disk import changes_to, written_paths
 from handrail.effects.filters import EVERY_FILE, Filter
-from handrail.effects.markers import is_known
+from handrail.effects.markers import SECRET, is_known
 from handrail.effects.on_files import Delete, Overwrite, PathEffect, Transfer, Write
-from handrail.effects.source import Content, Source, contents_of
+from handrail.effects.source import ENVIRONMENT, Content, Source, contents_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,9 @@ class File(Source):
                     yield from (each for each in written_by(effect) if each.path not in others)
                 if written == self._path and _replaces_file(effect):
                     return
-        if is_known(self._path):
+        if self._path.startswith("/proc/") and self._path.endswith("/environ"):
+            yield Content(SECRET, ENVIRONMENT)
+        elif is_known(self._path):
             yield from self._in_folder(self._filter) if self._filter else ()
             yield from _read(self._path)
 
