@@ -15,18 +15,18 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from handrail.base.patterns import Pattern
+    from handrail.effects.source import Source
 
 
-def lifted_by(
-    policy: Policy, rule: Rule, paths: Sequence[str] = (), commands: Sequence[Sequence[str]] = ()
-) -> str:
-    """The id of an exception that covers one of the commands, or else of those that cover every path.
+def lifted_by(policy: Policy, rule: Rule, paths: Sequence[str] = (), source: Source | None = None) -> str:
+    """The id of an exception that covers the source or its caller, or else of those that cover every path.
 
     A path counts as the file that it leads to, so that a link cannot borrow an exception.
     """
     exceptions = policy.exceptions(rule)
     if not exceptions:
         return ""
+    commands = [each.argv for each in source.lineage() if any(each.argv)] if source else []
     matcher = PathMatcher(policy.project)
     try:
         for exception in exceptions:

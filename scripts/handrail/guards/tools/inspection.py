@@ -95,10 +95,9 @@ class Inspection:
             return "", paths
         from handrail.guards.exceptions import lifted_by
 
-        commands = [each.argv for each in source.lineage() if any(each.argv)] if source else []
-        if kept := [path for path in paths if not lifted_by(self.policy, rule, [path], commands)]:
+        if kept := [path for path in paths if not lifted_by(self.policy, rule, [path], source)]:
             return "", kept
-        return lifted_by(self.policy, rule, paths, commands), paths
+        return lifted_by(self.policy, rule, paths, source), paths
 
     def report(self, finding: Finding) -> Finding:
         """Returns the finding that stands for it: an earlier one, if that says the same."""
