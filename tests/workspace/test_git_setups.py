@@ -144,10 +144,11 @@ def test_edits_that_git_does_not_report(clean, mark, verdict):
     assert agrees_with_git(clean, "git reset --hard", "README.md") == verdict
 
 
-def test_an_edit_is_at_stake_once_git_no_longer_skips_it(clean):
-    clean.git("update-index", "--skip-worktree", "README.md")
+@pytest.mark.parametrize("mark", ["skip-worktree", "assume-unchanged"])
+def test_git_sees_an_edit_once_its_mark_is_gone(clean, mark):
+    clean.git("update-index", f"--{mark}", "README.md")
     clean.write("README.md", "mine alone\n")
-    unmark = "git update-index --no-skip-worktree README.md"
+    unmark = f"git update-index --no-{mark} README.md"
     assert clean.rules(f"{unmark} && git reset --hard") == {"git/discard-edits"}
     assert clean.verdict(f"{unmark} && git stash && git reset --hard") == "pass"
     assert (

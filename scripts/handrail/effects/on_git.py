@@ -44,8 +44,10 @@ class Untrack(GitEffect):
     """They leave the index, and stay on the disk."""
 
 
-class Unskip(GitEffect):
-    """They lose the skip-worktree mark, which hid their edits from git."""
+class Unmark(GitEffect):
+    """They lose the mark that hid their edits from git."""
+
+    work: Sequence[Work]
 
 
 class Commit(GitEffect):

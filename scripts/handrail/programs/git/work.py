@@ -18,7 +18,7 @@ from handrail.effects.on_git import (
     RemoveTracked,
     Stage,
     Stash,
-    Unskip,
+    Unmark,
     Unstage,
     Untrack,
 )
@@ -47,7 +47,7 @@ def discard_everything(call: Call, revision: str) -> Iterator[Effect]:
 def discard_paths(discard: Discard, call: Call, revision: str) -> Iterator[Effect]:
     """From the index, if there is no revision."""
     if call.has("--ignore-skip-worktree-bits"):
-        yield Unskip(call, discard.names)
+        yield Unmark(call, discard.names, ["skipped"])
     yield discard
     yield from _discard_in_submodules(call, discard.names)
     if revision:
@@ -174,7 +174,9 @@ def move(call: Call, operands: list[str]) -> Iterator[Effect]:
 
 def update_index(call: Call, operands: list[str]) -> Iterator[Effect]:
     if call.has("--no-skip-worktree"):
-        yield Unskip(call, operands or EVERYTHING)
+        yield Unmark(call, operands or EVERYTHING, ["skipped"])
+    if call.has("--no-assume-unchanged"):
+        yield Unmark(call, operands or EVERYTHING, ["assumed"])
 
 
 def checkout_index(call: Call, operands: list[str]) -> Iterator[Effect]:

@@ -110,8 +110,8 @@ class GitLedger:
             is_in_head = self._git.try_to_ask(self.root, "ls-tree", "--name-only", "HEAD", "--", relative)
             self._entries.change(entry, entry.copies, "edit" if is_in_head else "untracked")
 
-    def _unskip(self, effect: on_git.Unskip) -> None:
-        for entry, _ in self._affected(effect, ["skipped"]):
+    def _unmark(self, effect: on_git.Unmark) -> None:
+        for entry, _ in self._affected(effect, effect.work):
             self._entries.change(entry, entry.copies, "edit")
 
     def _commit(self, effect: on_git.Commit) -> None:
@@ -261,7 +261,7 @@ def _kinds(effect: GitEffect, work: Sequence[Work]) -> set[Work]:
 _TAKERS: dict[type[GitEffect], Callable[[GitLedger, Any], Dropped | None]] = {
     on_git.Stage: GitLedger._stage,
     on_git.Unstage: GitLedger._unstage,
-    on_git.Unskip: GitLedger._unskip,
+    on_git.Unmark: GitLedger._unmark,
     on_git.Commit: GitLedger._commit,
     on_git.Stash: GitLedger._stash,
     on_git.ExportPatch: GitLedger._export,
