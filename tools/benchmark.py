@@ -245,6 +245,14 @@ def growth(plugin: Plugin, source: str) -> Iterator[str]:
         "`mv` lines": (partial(on_files, plugin, "mv {0}.txt {0}.md"), 10),
         "`cp` and `rm` lines": (partial(on_files, plugin, "cp {0}.txt {0}.md && rm {0}.txt"), 10),
         "`mkdir` lines": (partial(on_files, plugin, "mkdir -p new/{0} && cp {0}.txt new/{0}"), 10),
+        "redirects onto one file": (
+            partial(on_files, plugin, "sed s/{0}/a/ 0.txt > new && mv new 0.txt"),
+            10,
+        ),
+        "`git add` and `git commit` lines": (
+            partial(on_files, plugin, "git add {0}.txt && git commit -m a"),
+            10,
+        ),
         "file that an Edit changes throughout, in lines": (partial(edit, plugin), 200),
         "heredoc, in bytes": (lambda size: command(f"cat > /tmp/a <<'END_'\n{source[:size]}\nEND_"), 5_000),
         "output, in bytes": (output, 50_000),
