@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from handrail.programs.call import Call
     from handrail.programs.context import Context, Follow, Handlers
 
-_TURBO_COMMANDS = ("gen", "generate", "link", "login", "ls", "prune", "query", "daemon", "telemetry")
-
 
 class _Run:
     def __init__(self, call: Call, files: TaskFiles, settings_file: str) -> None:
@@ -57,7 +55,7 @@ def _lerna(run: _Run) -> Iterator[str]:
 
 
 def _turbo(run: _Run) -> Iterator[str]:
-    if run.words[0] in _TURBO_COMMANDS:
+    if run.words[0] in (run.call.declaration.own_commands or ()):
         return
     call, everything = run.call, run.select() or [run.root]
     if filters := call.values("--filter", "-F"):

@@ -22,11 +22,6 @@ _JUSTFILES = ("justfile", "Justfile", ".justfile")
 _RUN = ("run", "run-script", "rum", "urn")
 _NPM_SHORTHANDS = {"test": "test", "t": "test", "start": "start", "stop": "stop", "restart": "restart"}
 _WITHOUT_SCRIPTS = ("--ignore-scripts", "--dry-run", "--lockfile-only", "--package-lock-only")
-# What yarn, pnpm and bun do themselves. Any other word is a script, or else an installed program.
-_OWN_COMMANDS = frozenset(
-    "add audit cache ci config create i info init install link list ls npm outdated pack pm prune publish "
-    "remove rm store un uninstall unlink unpublish up update upgrade version why workspaces".split()
-)
 
 
 def _make(call: Call, context: Context) -> None:
@@ -98,7 +93,7 @@ def _run_own_scripts(call: Call, files: TaskFiles, words: list[str]) -> None:
 
 def _script_words(call: Call) -> list[str]:
     """The script's name and its arguments."""
-    if not call.operands or call.operands[0] in _OWN_COMMANDS:
+    if not call.operands or call.operands[0] in (call.declaration.own_commands or ()):
         return []
     first = call.operands[0]
     if call.program == "npm":
