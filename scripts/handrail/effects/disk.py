@@ -20,6 +20,7 @@ from handrail.effects.on_files import (
     Write,
 )
 from handrail.effects.on_git import Clean
+from handrail.effects.source import text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -128,3 +129,11 @@ def content(path: str, history: PathEffect | None) -> Stream | None:
                 return appended
     text = files.read_text(path, MAX_SCRIPT_BYTES) if is_known(path) else None
     return (appended or None) if text is None else [text, *appended]
+
+
+def text_or(default: str, path: str, history: PathEffect | None) -> str:
+    """The default for a file that is missing, or too large."""
+    try:
+        return text_of(content(path, history) or [default])
+    except OverflowError:
+        return default

@@ -7,7 +7,6 @@ import re
 from handrail.effects import disk
 from handrail.effects.listings import Items
 from handrail.effects.markers import UNKNOWN, absolute, is_assignment, is_known
-from handrail.effects.source import text_of
 from handrail.languages.process import Process
 
 
@@ -31,11 +30,8 @@ def assignments(code: str, process: Process) -> str:
 
 def _input(process: Process) -> str:
     names = [each for each in process.arguments if not is_assignment(each) and each != "-"]
-    try:
-        streams = [disk.content(absolute(process.cwd, name), process.history) for name in names]
-    except OverflowError:
-        return UNKNOWN
-    return "\n".join(text_of(each or [UNKNOWN]) for each in streams) or process.input() or UNKNOWN
+    texts = (disk.text_or(UNKNOWN, absolute(process.cwd, name), process.history) for name in names)
+    return "\n".join(texts) or process.input() or UNKNOWN
 
 
 def _field(line: str, field: str, separator: str | None) -> str:

@@ -62,6 +62,9 @@ if TYPE_CHECKING:
         def read_file(self, path: str) -> str | None:
             """None if it is not there. Raises OverflowError if it is too large."""
 
+        def read_or(self, default: str, name: str) -> str:
+            """A file that the call names, or the default if it is not there or too large."""
+
         def glob(self, pattern: str) -> list[str]:
             """`**` goes to any depth."""
 

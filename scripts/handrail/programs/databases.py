@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from handrail.effects.effect import Statement
-from handrail.effects.markers import UNKNOWN, absolute
+from handrail.effects.markers import UNKNOWN
 from handrail.languages.statements import redis, sql
 from handrail.programs.context import Child
 from handrail.programs.scripts import STDIN
@@ -30,8 +30,8 @@ def _client(call: Call, context: Context) -> None:
     if language not in ("sql", "mongo", "redis"):
         return
     texts = [" ".join(inline)] if language == "redis" else list(inline)
-    texts += [call.input(), *_read(call, context, call.select("script"))]
-    texts += _read(call, context, [name for text in texts for name in _INCLUDE.findall(text)])
+    texts += [call.input(), *_read(context, call.select("script"))]
+    texts += _read(context, [name for text in texts for name in _INCLUDE.findall(text)])
     context.take(*(Statement(call, language, text) for text in texts if text))
     call.prints = _printed(call, inline) or None
     for line in (line for text in texts for line in _SHELL_ESCAPE.findall(text)):
@@ -39,14 +39,9 @@ def _client(call: Call, context: Context) -> None:
     context.may_fail()
 
 
-def _read(call: Call, context: Context, names: list[str]) -> list[str]:
-    texts = []
-    for name in dict.fromkeys(name for name in names if name not in STDIN):
-        try:
-            texts.append(context.read_file(absolute(call.cwd, name)) or "")
-        except OverflowError:
-            continue  # a dump, which is restored on purpose
-    return texts
+def _read(context: Context, names: list[str]) -> list[str]:
+    """One that is too large is a dump, which is restored on purpose."""
+    return [context.read_or("", name) for name in dict.fromkeys(names) if name not in STDIN]
 
 
 def _printed(call: Call, inline: list[str]) -> str:

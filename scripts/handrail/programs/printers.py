@@ -107,11 +107,7 @@ def _sequence(call: Call, context: Context) -> str:
 
 
 def _content(call: Call, context: Context, name: str) -> str:
-    try:
-        text = call.input() if name == "-" else context.read_file(absolute(call.cwd, name))
-    except OverflowError:
-        text = None
-    return UNKNOWN if text is None else text
+    return call.input() if name == "-" else context.read_or(UNKNOWN, name)
 
 
 def _cat(call: Call, context: Context) -> str:

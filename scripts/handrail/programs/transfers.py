@@ -95,20 +95,15 @@ def _curl(call: Call, context: Context) -> None:
     sent = call.values("-d", "--data", "--data-binary", "--data-urlencode", "--json", "-F", "--form")
     context.take(Read(call, [value.partition("@")[2] for value in sent], is_guess=True))
     for name in (value.partition("@")[2] for value in sent):
-        if "mutation" in (body := _request_body(call, context, name)):
+        if "mutation" in (body := _request_body(context, name)):
             context.announce([*call.argv, "--data", body])
     if call.has("-O", "--remote-name"):
         _save_download(call, context)
 
 
-def _request_body(call: Call, context: Context, name: str) -> str:
+def _request_body(context: Context, name: str) -> str:
     """A GraphQL request in a file meets the same rules as one on the line."""
-    if not name.endswith((".json", ".graphql", ".gql")):
-        return ""
-    try:
-        return context.read_file(absolute(call.cwd, name)) or ""
-    except OverflowError:
-        return ""
+    return context.read_or("", name) if name.endswith((".json", ".graphql", ".gql")) else ""
 
 
 def _wget(call: Call, context: Context) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.effects.listings import Items
-from handrail.effects.markers import UNKNOWN, absolute, quote
+from handrail.effects.markers import UNKNOWN, quote
 from handrail.effects.on_files import Delete
 from handrail.programs.context import Child
 
@@ -64,10 +64,7 @@ def _rimraf(call: Call, context: Context) -> None:
 def _items(call: Call, context: Context, *, whole_lines: bool, files: Sequence[str] = ()) -> list[str]:
     received = call.input() if call.stdin else UNKNOWN
     if names := files or call.values("-a", "--arg-file"):
-        try:
-            received = "\n".join(context.read_file(absolute(call.cwd, name)) or UNKNOWN for name in names)
-        except OverflowError:
-            received = UNKNOWN
+        received = "\n".join(context.read_or("", name) or UNKNOWN for name in names)
     for delimiter in call.values("-d", "--delimiter"):
         received = received.replace(delimiter or "\n", "\n")
     lines = received.replace("\0", "\n").splitlines()

@@ -12,7 +12,6 @@ from handrail.base import locations, patterns
 from handrail.base.repositories import in_other_worktrees, repository_root
 from handrail.effects import disk
 from handrail.effects.markers import is_known, known_prefix
-from handrail.effects.source import text_of
 from handrail.programs import targets
 from handrail.programs.git.head import current_branch
 
@@ -101,13 +100,6 @@ def _has(call: Call, folder: str, files: Mapping[str, str]) -> bool:
         named = os.path.join(folder, pattern)
         found = glob.iglob(os.path.join(glob.escape(folder), pattern), recursive=True)
         for path in [named] if disk.is_written(named, call.history) else found:
-            if not wanted or wanted in _text(call, path):
+            if not wanted or wanted in disk.text_or("", path, call.history):
                 return True
     return False
-
-
-def _text(call: Call, path: str) -> str:
-    try:
-        return text_of(disk.content(path, call.history) or [])
-    except OverflowError:
-        return ""

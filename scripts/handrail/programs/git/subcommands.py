@@ -6,7 +6,7 @@ import os
 
 from handrail.base.locations import is_within
 from handrail.base.repositories import repository_root
-from handrail.effects.markers import UNKNOWN, absolute, is_known, quote
+from handrail.effects.markers import UNKNOWN, is_known, quote
 from handrail.effects.source import Repository
 from handrail.programs.context import Child
 from handrail.programs.git import branches, queries, settings, work
@@ -85,11 +85,8 @@ def _is_inside(path: str, folder: str) -> bool:
 
 
 def _pathspecs_in(name: str, call: Call, context: Context) -> list[str]:
-    try:
-        text = call.input() if name == "-" else context.read_file(absolute(call.cwd, name))
-    except OverflowError:
-        text = None
-    lines = (text or "").split("\0") if call.has("--pathspec-file-nul") else (text or "").splitlines()
+    text = call.input() if name == "-" else context.read_or("", name)
+    lines = text.split("\0") if call.has("--pathspec-file-nul") else text.splitlines()
     # A quoted name may have escapes.
     return [UNKNOWN if line.startswith('"') else line for line in lines if line] or [UNKNOWN]
 

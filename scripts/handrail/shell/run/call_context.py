@@ -124,6 +124,13 @@ class CallContext:
         stream = disk.content(path, self.shell.history) if is_visible else None
         return None if stream is None else text_of(stream)
 
+    def read_or(self, default: str, name: str) -> str:
+        try:
+            text = self.read_file(absolute(self.call.cwd, name))
+        except OverflowError:
+            return default
+        return default if text is None else text
+
     def glob(self, pattern: str) -> list[str]:
         return globs.expand(pattern, self.call.cwd, self.history, {"globstar"})
 

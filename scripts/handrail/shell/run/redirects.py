@@ -9,7 +9,7 @@ from handrail.effects import disk
 from handrail.effects.effect import Send
 from handrail.effects.markers import UNKNOWN
 from handrail.effects.on_files import Overwrite, Read, Write
-from handrail.effects.source import Content, Source, text_of
+from handrail.effects.source import Content, Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,15 +29,8 @@ class _InputFile(Source):
         self._read = read
 
     def output(self) -> str:
-        try:
-            stream = (
-                disk.content("".join(self._read.paths), self._read.previous)
-                if self._read.source.is_local
-                else None
-            )
-        except OverflowError:
-            return UNKNOWN
-        return text_of(stream or [UNKNOWN])
+        read = self._read
+        return disk.text_or(UNKNOWN, "".join(read.paths), read.previous) if read.source.is_local else UNKNOWN
 
     def contents(self) -> Iterator[Content]:
         from handrail.effects.contents import File
