@@ -140,7 +140,7 @@ class Transfer(PathEffect):
 
 
 class Move(Transfer):
-    pass
+    stays_tracked: bool = False  # git follows it to its new name
 
 
 class Copy(Transfer):

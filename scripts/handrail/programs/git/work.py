@@ -169,7 +169,7 @@ def move(call: Call, operands: list[str]) -> Iterator[Effect]:
     is_folder = is_known(call.cwd + target) and os.path.isdir(absolute(call.cwd, target))
     for source in sources:
         to = os.path.join(target, os.path.basename(source.rstrip("/"))) if is_folder else target
-        yield Move(call, [source], to, replaces=call.has(*FORCE))
+        yield Move(call, [source], to, replaces=call.has(*FORCE), stays_tracked=True)
 
 
 def update_index(call: Call, operands: list[str]) -> Iterator[Effect]:
