@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from handrail.workspace import sample
+from support import secrets
 from support.environment import user_environment
 from support.judging import Judge
 from support.plugin import Plugin, data_folder
@@ -24,6 +25,12 @@ def home(tmp_path, monkeypatch):
     for name, value in user_environment(folder).items():
         monkeypatch.setenv(name, value)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def own_secrets(request):
+    """A test gets the same secrets, whichever tests ran before it."""
+    secrets.dice.seed(request.node.nodeid)
 
 
 @pytest.fixture

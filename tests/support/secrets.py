@@ -9,12 +9,12 @@ from handrail.base import locations
 from handrail.base.rules import Names, SecretRule
 from handrail.redaction.token_templates import expand
 
-_dice = random.Random(4)
+dice = random.Random(4)
 
 
 def make(template):
     """See handrail.redaction.token_templates for the templates."""
-    return expand(template, _dice)
+    return expand(template, dice)
 
 
 def github_token():
