@@ -296,6 +296,15 @@ def test_a_large_projects_branches_are_saved_in_the_background(agent, store, mon
     assert git(agent.project, "log", "-1", "--format=%s", "trial").strip() == "Trial"
 
 
+def test_a_large_projects_commit_is_not_read_while_a_call_waits(fresh, monkeypatch):
+    monkeypatch.setattr(before, "LARGE_FILES", 1)
+    monkeypatch.setattr(background, "start", lambda *arguments: None)
+    described = []
+    monkeypatch.setattr(commits, "describe", lambda root, ids: described.extend(ids) or [])
+    fresh.unseen("git rm -rq src; git commit -qm Gone")
+    assert (fresh.unseen("true").told_user, described) == ("", [])
+
+
 def test_links_that_lead_outside_are_not_followed(agent, store, home):
     write(home / "Documents/design.md", "outside text\n")
     agent.user(

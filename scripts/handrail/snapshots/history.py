@@ -20,7 +20,8 @@ class History:
     ) -> None:
         self.changes: list[RefChange] = []
         self.orphans: dict[str, list[str]] = {}  # by repository: commits that no ref holds any longer
-        self.new: list[commits.CommitInfo] = []  # commits and stashes that no ref held before
+        self._new_ids: dict[str, list[str]] = {}
+        self._new: list[commits.CommitInfo] | None = None
         for root, refs in now.refs.items():
             old = before.refs.get(root)
             if old is None or old.tips == refs.tips:
@@ -29,9 +30,14 @@ class History:
             self.changes += dropped.changes(transaction)
             self.orphans[root] = dropped.orphans
             if tips := refs.local_tips - set(old.tips.values()):
-                self.new += commits.describe(
-                    root, commits.only_in(root, tips, old.tips.values())[:_MAX_NEW_COMMITS]
-                )
+                self._new_ids[root] = commits.only_in(root, tips, old.tips.values())[:_MAX_NEW_COMMITS]
+
+    @property
+    def new(self) -> list[commits.CommitInfo]:
+        """Commits and stashes that no ref held before. Read only when needed, since one may be huge."""
+        if self._new is None:
+            self._new = [each for root, ids in self._new_ids.items() for each in commits.describe(root, ids)]
+        return self._new
 
     @property
     def committed(self) -> set[str]:
