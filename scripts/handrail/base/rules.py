@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     Language = Literal["shell", "python", "javascript", "ruby", "perl", "php", "awk", "powershell", "cmd", "sql", "mongo", "redis"]
     StatementLanguage = Literal["sql", "mongo", "redis"]
     Passes = Literal["all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment", "template"]
-    Handler = Literal["none", "silent", "echo", "printf", "cat", "base64", "select", "tee", "trim", "translate", "grep", "ripgrep", "ls", "pwd", "dirname", "basename", "realpath", "which", "printenv", "print", "seq", "copy", "move", "link", "install", "rsync", "compare", "mkdir", "mount", "mktemp", "chmod", "curl", "wget", "tar", "zip", "unzip", "find", "fd", "xargs", "parallel", "rimraf", "git", "git-config", "patch", "apply-patch", "git-query", "make", "just", "package-manager", "create", "empty-folder", "ask-to-empty-folder", "zargs", "zmv", "pgrep", "ps", "turbo", "lerna", "nx", "wrapper", "after-dashes", "keystrokes", "applescript", "interpreter", "executable", "notebooks", "database", "pg-dump", "mysqldump"]
+    Handler = Literal["none", "silent", "echo", "printf", "cat", "base64", "select", "tee", "trim", "translate", "grep", "ripgrep", "ls", "pwd", "dirname", "basename", "realpath", "which", "printenv", "print", "seq", "copy", "move", "link", "install", "rsync", "compare", "mkdir", "mount", "mktemp", "chmod", "curl", "wget", "tar", "zip", "unzip", "find", "fd", "xargs", "parallel", "rimraf", "git", "git-config", "patch", "apply-patch", "git-query", "make", "just", "package-manager", "create", "empty-folder", "ask-to-empty-folder", "zargs", "zmv", "list-containers", "remove-containers", "pgrep", "ps", "turbo", "lerna", "nx", "wrapper", "after-dashes", "keystrokes", "applescript", "interpreter", "executable", "notebooks", "database", "pg-dump", "mysqldump"]
     ProgramKey = Literal["argv", "same_as", "handler", "value_options", "switches", "single_dash", "abbreviates", "dry_run", "goals", "own_commands", "flags", "operands", "runs", "skip_operands", "shell_options", "chdir_options", "unsets", "operand_variable", "switches_user", "place", "mount_options", "language", "code", "script", "read_only", "pushes", "undoes", "downloads", "sends", "uploads", "passes", "reads", "writes", "overwrites", "deletes", "changes_permissions", "target", "further_targets", "target_parts", "target_pattern", "sets_target", "sets_target_of", "recursive", "recursive_flags"]
-    CommandRisk = Literal["system-files", "home-directory", "outside-files", "unsaved-files", "ignored-data", "repository", "remote-files", "unknown-target", "device", "system-permissions", "broad-permissions", "git-edits", "git-untracked", "git-stashes", "git-commits", "remote-deletion", "downloaded-code", "secret-committed", "secret-pushed", "secret-in-source", "secret-sent", "fork-bomb", "placeholder"]
+    CommandRisk = Literal["system-files", "home-directory", "outside-files", "unsaved-files", "ignored-data", "repository", "remote-files", "unknown-target", "device", "system-permissions", "broad-permissions", "git-edits", "git-untracked", "git-stashes", "git-commits", "container", "remote-deletion", "downloaded-code", "secret-committed", "secret-pushed", "secret-in-source", "secret-sent", "fork-bomb", "placeholder"]
     EventRisk = Literal["secret-in-prompt", "secret-file-mention", "secret-in-results", "secret-in-skill", "secret-in-instructions", "secret-in-changed-file", "placeholder-write", "secret-overwrite", "weakened-config"]
     TaskRisk = Literal["secret"]
 
@@ -250,6 +250,8 @@ class Names(PolicyTable):
     data_folders: Sequence[str] = ()
     sample_folders: Sequence[str] = ()
     installed_folders: Sequence[str] = ()
+    disposable_containers: Sequence[str] = ()
+    database_images: Sequence[str] = ()
     read_only_tools: Sequence[str] = ()
     env_files: Sequence[str] = ()
     key_files: Sequence[str] = ()

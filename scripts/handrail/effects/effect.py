@@ -65,6 +65,23 @@ class Restore(Effect):
     names_project: bool  # which may be another
 
 
+class ContainerEffect(Effect):
+    names: Sequence[str]  # names, ids, and filters such as `label=app=shop`
+
+
+class CreateContainer(ContainerEffect):
+    image: str
+    has_mounts: bool
+
+
+class ListContainers(ContainerEffect):
+    """Without names, it takes all."""
+
+
+class RemoveContainers(ContainerEffect):
+    """Without names, it takes all."""
+
+
 class Hazard(Effect):
     """A risk that can be seen without looking at the disk."""
 

@@ -11,6 +11,8 @@ NAME_LISTS = {
     "data-folders": "Ignored folders that are likely the only copy of something.",
     "sample-folders": "Folders of examples and test data, in which `subfolders` looks for no project.",
     "installed-folders": "Folders of installed software, whose scripts are not read. A root starts with /.",
+    "disposable-containers": "Words in a container's name that say it may be removed.",
+    "database-images": "Words in an image's name that say its containers hold data.",
     "read-only-tools": "Claude Code's and MCP servers' tools that change no file, so undo takes no snapshot.",
 }
 

@@ -35,6 +35,10 @@ def follow(call: Call, context: Context) -> None:
         context.run_words(Child(call.start_cwd), _respelled(call))
         return
     context.take(*_declared_effects(call))
+    if call.declaration.place == "new-container":
+        from handrail.programs.containers import created_by
+
+        context.take(created_by(call))
     if call.declaration.sets_target or call.declaration.sets_target_of:
         from handrail.programs import targets
 

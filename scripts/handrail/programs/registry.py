@@ -29,6 +29,7 @@ _MODULES: dict[str, Callable[[], ModuleType]] = {
     "make just package-manager": lambda: import_module("handrail.programs.tasks.runners"),
     "create empty-folder ask-to-empty-folder": lambda: import_module("handrail.programs.scaffolders"),
     "zargs zmv": lambda: import_module("handrail.programs.zsh_functions"),
+    "list-containers remove-containers": lambda: import_module("handrail.programs.containers"),
     "pgrep ps": lambda: import_module("handrail.programs.processes"),
     "turbo lerna nx": lambda: import_module("handrail.programs.tasks.monorepo_tools"),
     "wrapper after-dashes keystrokes applescript": lambda: import_module("handrail.programs.wrappers"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from handrail.base import patterns
 from handrail.base.fields import replace
-from handrail.effects.effect import Hazard, Run, Statement
+from handrail.effects.effect import ContainerEffect, Hazard, Run, Statement
 from handrail.effects.markers import show
 from handrail.guards.tools import losses, matching
 from handrail.guards.tools.losses import LossFinding
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def judge(trace: Trace, inspection: Inspection) -> None:
-    for hazard in trace.all(Hazard):
+    for hazard in (*trace.all(Hazard), *_container_hazards(trace, inspection)):
         for rule in inspection.policy.risk_rules(hazard.risk):
             if held := applied(rule, hazard.source, inspection):
                 _report(held, hazard.source, hazard.detail, inspection)
@@ -40,6 +40,14 @@ def judge(trace: Trace, inspection: Inspection) -> None:
         from handrail.guards.tools import added_flags
 
         added_flags.judge(list(dict.fromkeys(adding)), trace, inspection)
+
+
+def _container_hazards(trace: Trace, inspection: Inspection) -> Iterator[Hazard]:
+    if effects := trace.all(ContainerEffect):
+        from handrail.guards.session import containers
+
+        inspection.queue(lambda: containers.note_attempt(effects, inspection.event))
+        yield from containers.hazards(effects, inspection.event, inspection.policy.names)
 
 
 def _judge_losses(trace: Trace, inspection: Inspection) -> None:

@@ -13,7 +13,7 @@ from handrail.policy.model import Policy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
 
     from handrail.base.rules import Program, Rule
     from handrail.effects.source import Source
@@ -104,6 +104,9 @@ class Inspection:
         if self._reported.setdefault(_identity(finding), finding) is finding:
             self._outcome.findings.append(finding)
         return self._reported[_identity(finding)]
+
+    def queue(self, write: Callable[[], None]) -> None:
+        self._outcome.writes.append(write)
 
     def fail(self, cause: str, instead: str = "") -> None:
         from handrail.guards import failure
