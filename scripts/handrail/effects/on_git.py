@@ -124,6 +124,12 @@ class DeleteRefs(GitEffect):
     only_if: Condition | None = None
 
 
+class DeleteOnRemote(GitEffect):
+    """Names branches or tags, as a push does."""
+
+    remote: str  # its name, URL or path
+
+
 class SwitchBranch(GitEffect):
     """Names a branch or a revision, or none for a branch without commits."""
 

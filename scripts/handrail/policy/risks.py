@@ -17,6 +17,7 @@ COMMAND_RISKS = {
     "git-stashes": "A git command drops a stash that was not applied.",
     "git-commits": "A git command leaves commits that no other ref holds.",
     "container": "Removes a container that the conversation did not make.",
+    "git-unfetched": "A push deletes a remote branch that this clone has not fetched.",
     "remote-deletion": "An MCP tool deletes a repository, a database or the like.",
     "downloaded-code": "Runs code straight from the network.",
     "secret-committed": "A commit would add a secret.",

@@ -10,6 +10,7 @@ from handrail.effects.on_files import ChangeMode, Delete, Overwrite, PathEffect,
 from handrail.effects.on_git import (
     CheckOut,
     Clean,
+    DeleteOnRemote,
     DeleteRefs,
     Discard,
     DropStash,
@@ -58,7 +59,7 @@ def may_lose(effect: PathEffect) -> bool:
     if isinstance(effect, (MoveRefs, DeleteRefs)):
         return effect.is_forced
     if isinstance(effect, GitEffect):
-        return isinstance(effect, (Discard, Clean, DropStash, CheckOut, NarrowCheckout))
+        return isinstance(effect, (Discard, Clean, DropStash, CheckOut, NarrowCheckout, DeleteOnRemote))
     return isinstance(effect, (Delete, Overwrite, Transfer, ChangeMode))
 
 
@@ -82,6 +83,10 @@ def _weigh(effect: PathEffect, resolver: PathResolver) -> Iterator[Loss]:
         from handrail.workspace.losses import permissions
 
         return permissions.losses(effect, resolver)
+    if isinstance(effect, DeleteOnRemote):
+        from handrail.workspace.losses import remotes
+
+        return remotes.losses(effect, resolver)
     if isinstance(effect, GitEffect):
         from handrail.workspace.losses import git
 

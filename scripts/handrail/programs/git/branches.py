@@ -9,6 +9,7 @@ from handrail.effects.markers import FIRST_LISTING, absolute, is_known
 from handrail.effects.on_files import Delete, MakeFolder, backwards
 from handrail.effects.on_git import (
     CheckOut,
+    DeleteOnRemote,
     DeleteRefs,
     Discard,
     DropStash,
@@ -124,16 +125,20 @@ def update_ref(call: Call, operands: list[str]) -> Iterator[Effect]:
 
 def push(call: Call, operands: list[str]) -> Iterator[Effect]:
     remote, *refspecs = operands or ["origin"]
-    deleted = [spec.lstrip(":") for spec in refspecs if call.has("-d", "--delete") or spec.startswith(":")]
-    if deleted:
-        yield DeleteRefs(
-            call, [f"refs/remotes/{remote}/{name.removeprefix('refs/heads/')}" for name in deleted]
-        )
-    else:
-        pushed = [spec.lstrip("+").partition(":")[0] for spec in refspecs] or ["HEAD"]
+    pairs = [spec.lstrip("+").partition(":")[::2] for spec in refspecs]
+    if call.has("-d", "--delete"):
+        pairs = [("", target or source) for source, target in pairs]
+    deleted = [target for source, target in pairs if target and not source]
+    if len(deleted) < len(pairs) or not pairs:
+        pushed = [source for source, target in pairs if source or not target] or ["HEAD"]
         groups = [group for flag, group in _PUSHED_GROUPS.items() if call.has(flag)]
         yield Push(call, pushed if refspecs or not groups else [], groups)
         yield HoldCommits(call, pushed, by=f"refs/remotes/{remote}")
+    if deleted:
+        yield DeleteOnRemote(call, deleted, remote)
+        yield DeleteRefs(
+            call, [f"refs/remotes/{remote}/{name.removeprefix('refs/heads/')}" for name in deleted]
+        )
 
 
 def subtree(call: Call, operands: list[str]) -> Iterator[Effect]:

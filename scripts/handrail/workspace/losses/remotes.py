@@ -1,0 +1,46 @@
+"""Branches that a push would delete unseen. Undo has only what was fetched, and a hook contacts no remote."""
+
+from __future__ import annotations
+
+import os
+
+from handrail.base.text import name_first
+from handrail.effects.markers import is_known
+from handrail.effects.on_files import backwards
+from handrail.effects.on_git import HoldCommits
+from handrail.workspace.losses.loss import Loss
+from handrail.workspace.losses.replay import root_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from handrail.effects.on_git import DeleteOnRemote
+    from handrail.workspace.git import Git
+    from handrail.workspace.resolver import PathResolver
+
+
+def losses(effect: DeleteOnRemote, resolver: PathResolver) -> Iterator[Loss]:
+    git, remote = resolver.workspace.git, effect.remote
+    if not is_known(remote) or not (root := root_of(effect, git)):
+        return
+    is_address = ":" in remote or os.path.exists(os.path.join(root, remote))
+    if remote == "." or not (is_address or git.line(root, "config", f"remote.{remote}.url")):
+        return
+    holds = [each for each in backwards(effect) if isinstance(each, HoldCommits)]
+    pushed = [name for each in holds if each.by == f"refs/remotes/{remote}" for name in each.names]
+    names = [name.removeprefix("refs/heads/") for name in resolver.names(effect) if is_known(name)]
+    if unseen := [name for name in names if name not in pushed and not _is_seen(git, root, remote, name)]:
+        yield Loss(
+            "git-unfetched",
+            f"Deletes {name_first(unseen, 'ref')} on the remote. This clone has not fetched it.",
+        )
+
+
+def _is_seen(git: Git, root: str, remote: str, name: str) -> bool:
+    """As the clone is before the line: what the line itself fetches comes too late for the snapshot."""
+    refs = git.refs(root)
+    if name.startswith("refs/") or f"refs/remotes/{remote}/{name}" in refs or f"refs/tags/{name}" in refs:
+        return True
+    # A clone of a single branch keeps no remote branch for the others that it pushes.
+    return f"refs/heads/{name}" in refs and git.line(root, "config", f"branch.{name}.remote") == remote
