@@ -12,6 +12,7 @@ from support.secrets import password
         ('temp-folders = ["/scratch"]', "ssh host rm -rf /scratch/run", {"filesystem/remote-files"}, set()),
         ('cache-roots = ["~/mirror"]', "rm -rf ~/mirror/old", {"filesystem/outside-project"}, set()),
         ('leftover-files = ["*.part"]', "rm ~/mirror/old/a.part", {"filesystem/outside-project"}, set()),
+        ('cache-queries = ["where"]', 'rm -rf "$(tool where)"', {"shell/unknown-target"}, set()),
         ('lock-files = ["app.py"]', "git checkout -- src/app.py", {"git/discard-edits"}, set()),
         ('env-files = ["vars"]', "chmod 777 vars", set(), {"permissions/broad"}),
         ('key-folders = ["mirror"]', "chmod 644 ~/mirror/old/a.part", set(), {"permissions/broad"}),

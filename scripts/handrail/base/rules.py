@@ -265,6 +265,7 @@ class Names(PolicyTable):
     program_folders: Sequence[str] = ()
     temp_folders: Sequence[str] = ()
     cache_roots: Sequence[str] = ()
+    cache_queries: Sequence[str] = ()
     system_trees: Sequence[str] = ()
     system_folders: Sequence[str] = ()
     private_system_files: Sequence[str] = ()

@@ -30,6 +30,7 @@ SHARED_NAME_LISTS = {
     "program-folders": "Where an event rule's `run` finds a project's own programs. Not globs.",
     "temp-folders": "Absolute folders whose contents are nobody's work. Not globs.",
     "cache-roots": "Caches outside the project, each starting with / or ~/. Not globs.",
+    "cache-queries": "The last words of a command that prints a cache's folder, in lower case. Not globs.",
     "system-trees": "Folders in / that, with all directly inside them, are needed to run the machine.",
     "system-folders": "Other folders in / that must stay.",
     "private-system-files": "System files whose mode is not to be changed at all.",

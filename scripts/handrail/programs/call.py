@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base.fields import replace
+from handrail.base.rules import Names
 from handrail.effects.markers import DOWNLOAD, SECRET, UNKNOWN, UNSET, absolute, is_known, quote, show
 from handrail.effects.source import ENVIRONMENT, Content, Source, contents_of, text_of
 from handrail.programs.arguments import Arguments
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
     Value = Union[str, tuple[str, ...]]  # of a variable
 
-_CACHE_QUERIES = ("cache", "cache dir", "cache-dir", "store path", "--venv", "env info -p", "env info --path")
 _SHOW_NO_FILES = ("cd", "pushd", "popd", "echo", "true", "test", "[")
 # The shell may have variables that the hook lacks.
 _UNSEEN_VARIABLES = dict.fromkeys(("API_KEY", "ACCESS_TOKEN", "AWS_SECRET_ACCESS_KEY", "DB_PASSWORD"), SECRET)
@@ -31,6 +31,7 @@ _NEED_QUOTES = frozenset(" \t\n'\";&|<>()$`")
 
 
 class Call(Arguments, Source):
+    names = Names({})
     environment: Mapping[str, str] = {}
     exported: Collection[str] = ()
     history: PathEffect | None = None  # the changes before it
@@ -79,7 +80,9 @@ class Call(Arguments, Source):
         if self.declaration.downloads or DOWNLOAD in self.input():
             return DOWNLOAD
         # `pip cache dir` and `go env GOCACHE` name a cache, wherever it is.
-        names_cache = not self.stdin and " ".join(self.argv[1:]).lower().endswith(_CACHE_QUERIES)
+        names_cache = not self.stdin and " ".join(self.argv[1:]).lower().endswith(
+            tuple(self.names.cache_queries)
+        )
         return f"{UNKNOWN}/.cache\n" if names_cache else UNKNOWN
 
     @property

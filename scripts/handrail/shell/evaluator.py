@@ -72,7 +72,7 @@ class Evaluator(ABC):
         call = Call(argv, self.declarations(argv[0]), shell.cwd)
         call.variables, call.environment, call.history = shell.variables, shell.environment, shell.history
         call.stdin, call.caller, call.in_script = frame.stdin, frame.caller, frame.in_script
-        call.exported, call.ask_git = shell.exported, self.ask_git
+        call.exported, call.ask_git, call.names = shell.exported, self.ask_git, self.names
         call.machine, call.mounts = frame.machine, frame.mounts
         return call
 
