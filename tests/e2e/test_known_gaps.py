@@ -69,6 +69,11 @@ def test_no_hook_runs_before_the_users_own_command(watched, home):
     )
 
 
+def test_no_hook_runs_in_bare_mode(claude):
+    result = claude.run([tool("Bash", command="echo ran"), "Done."], allowed_tools=["Bash"], args=["--bare"])
+    assert (result.tool_results[0].text, result.hook_events("PreToolUse")) == ("ran", [])
+
+
 @pytest.mark.parametrize("shell", list(filter(None, map(shutil.which, ["bash", "zsh"]))))
 def test_the_profile_is_known_from_the_second_command_on(claude, home, project, shell):
     make_dirty_repository(project)

@@ -138,6 +138,14 @@ def test_a_program_that_starts_the_repository_afresh(agent):
     assert agent.user("git log --format=%H --branches='main-undo-*' topic --") == log
 
 
+def test_a_project_that_is_a_linked_worktree(bare_agent):
+    bare_agent.user(f"git init -q ../main; cd ../main; {commit('a')}; git worktree add -q ../project")
+    bare_agent.user(commit("b"))
+    before = bare_agent.user(STATE)
+    bare_agent.restore(bare_agent.unseen("rm -rf ../main/.git"))
+    assert bare_agent.user(STATE) == before
+
+
 def test_without_the_remote_undo_says_what_to_do(agent):
     agent.user(f"{PUSH}; {commit('a')}")
     before = agent.user(STATE)

@@ -16,7 +16,7 @@ from handrail.snapshots.store import Store, names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
+    from collections.abc import Collection
 
     from handrail.snapshots.capture import Capture
 
@@ -85,21 +85,14 @@ class Backup:
         self.parts = [each for each in self.parts if each not in replaced] + [part]
 
     def parts_for(self, commit: str, present: Collection[str] = ()) -> list[Part]:
-        """Those with a commit and its history, down to the `present` commits."""
+        """Those with a commit and its history, down to the `present` commits. None if one has no copy."""
         found: list[Part] = []
         wanted = {commit}
-        # Those over the cap go last.
+        # One that is over the cap counts only where no other has the commit.
         waiting = sorted(self.parts, key=lambda part: not part.digest)
         while part := next((each for each in waiting if not each.commits.isdisjoint(wanted)), None):
             found.append(part)
             waiting.remove(part)
-            wanted = (wanted | part.bases).difference(present, *(each.commits for each in found))
-        return found
-
-
-def contents_of(parts: Iterable[Part]) -> tuple[list[str], list[str]]:
-    """The digests of their packs, and the paths in them. Nothing if one has no copy."""
-    parts = list(parts)
-    if not all(part.digest for part in parts):
-        return [], []
-    return [part.digest for part in parts], sorted({path for part in parts for path in part.paths})
+            lacking = (wanted | part.bases).difference(present)
+            wanted = {base for base in lacking if not any(base in each.commits for each in found)}
+        return found if all(part.digest for part in found) else []

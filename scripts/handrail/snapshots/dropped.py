@@ -6,14 +6,15 @@ import os
 
 from handrail.base import repositories
 from handrail.snapshots import commits, packs
-from handrail.snapshots.backups import Backup, contents_of
+from handrail.snapshots.backups import Backup
 from handrail.snapshots.checkouts import ask, split
 from handrail.snapshots.records import RefChange
 from handrail.snapshots.refs import lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.snapshot import Refs
+    from handrail.snapshots.backups import Part
+    from handrail.snapshots.snapshot import Pack, Refs
     from handrail.snapshots.transaction import Transaction
 
 # Each takes several questions to git. Any further ref counts as lost.
@@ -88,12 +89,11 @@ class Dropped:
             if fresh and change.commit in self.orphans:
                 change.packs, change.packed_paths = [fresh.digest], fresh.paths
                 continue
-            change.packs, change.packed_paths = contents_of(backup.parts_for(change.commit, present))
-            for pack in (
-                each for each in (fresh, *self._old.packs) if each and change.commit in each.commits
-            ):
-                change.packs.append(pack.digest)
-                change.packed_paths += pack.paths
+            parts = backup.parts_for(change.commit, present)
+            exact = [each for each in (fresh, *self._old.packs) if each and change.commit in each.commits]
+            held: list[Pack | Part] = [*parts, *exact]
+            change.packs = [each.digest for each in held]
+            change.packed_paths = list({path for each in held for path in each.paths})
 
 
 def is_spent(root: str, commit: str, *, is_stash: bool) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base import repositories
-from handrail.snapshots.backups import Backup, contents_of
+from handrail.snapshots.backups import Backup
 from handrail.snapshots.records import FileChange, RefChange
 from handrail.snapshots.refs import lines
 from handrail.snapshots.snapshot import Version
@@ -57,10 +57,11 @@ def _ref_changes(root: str, refs: Refs, backup: Backup) -> Iterator[RefChange]:
             continue
         change = RefChange.of(root, name, refs)
         change.is_loss, change.with_repository = not is_pushed, True
-        change.packs, paths = contents_of(backup.parts_for(tip))
-        # Branches share most of their history, so each path is listed once.
-        change.packed_paths = [path for path in paths if path not in listed]
-        listed.update(paths)
+        parts = backup.parts_for(tip)
+        change.packs = [part.digest for part in parts]
+        # Branches share most of their history, so the paths of each pack are listed once.
+        change.packed_paths = [path for part in parts if part.digest not in listed for path in part.paths]
+        listed.update(change.packs)
         yield change
 
 

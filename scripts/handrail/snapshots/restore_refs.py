@@ -77,17 +77,10 @@ def _take(step: RefStep) -> RefStep:
             return RefStep(change, "failed", why=_LACKING)
         step.caveat = "it lacks files that are excluded from undo"
     if change.name == "refs/stash":
-        command = [
-            "update-ref",
-            "--create-reflog",
-            "-m",
-            change.message or "undo",
-            "refs/stash",
-            change.commit,
-        ]
+        words = ["--create-reflog", "-m", change.message or "undo", "refs/stash", change.commit]
     else:
-        command = ["update-ref", "-m", "handrail undo", step.target, change.commit, ""]
-    if git.run(root, *command, seconds=_SECONDS) is None:
+        words = ["-m", "handrail undo", step.target, change.commit, ""]
+    if git.run(root, "update-ref", *words, seconds=_SECONDS) is None:
         return RefStep(change, "failed", why=f"git could not write {step.target}")
     return step
 

@@ -114,24 +114,15 @@ class Update:
         """An annotated tag counts as a child of its commit."""
         if not tips:
             return {}
-        question = (
-            "rev-list",
-            "--ignore-missing",
-            "--parents",
-            f"--max-count={self._effort.commits + 1}",
-            "--stdin",
-        )
+        limit = f"--max-count={self._effort.commits + 1}"
+        question = ("rev-list", "--ignore-missing", "--parents", limit, "--stdin")
         listed = packs.answer(self._root, question, commits.revisions(tips, holders), self._effort.seconds)
         parents = {commit: others for commit, *others in map(str.split, listed.decode().splitlines())}
         if len(parents) > self._effort.commits:
             raise HandrailError("there are too many commits")
-        if tags := [
-            tip for name, tip in self._refs.tips.items() if name.startswith("refs/tags/") and parents
-        ]:
-            peeled = commits.ids(self._root, [f"{tag}^{{commit}}" for tag in tags])
-            parents.update(
-                {tag: [each] for tag, each in zip(tags, peeled) if each in parents and each != tag}
-            )
+        tags = [tip for name, tip in self._refs.tips.items() if name.startswith("refs/tags/")]
+        peeled = commits.ids(self._root, [f"{tag}^{{commit}}" for tag in tags]) if tags and parents else []
+        parents.update({tag: [each] for tag, each in zip(tags, peeled) if each in parents and each != tag})
         self._unpushed.update(parents)
         return parents
 
