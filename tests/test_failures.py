@@ -93,7 +93,7 @@ PAST_A_LIMIT = {
     "arrays": "a=(x); " + 'a=("${a[@]}" "${a[@]}"); ' * 40,
     "wrappers": "sudo " * 100 + "ls",
     "evals": "eval " * 100 + "ls",
-    "loops": "for a in {1..20}; do " * 6 + "echo $a; " + "done; " * 6,
+    "loops": "for a in {1..8}; do " * 7 + "echo $a; " + "done; " * 7,
     "functions": "f0() { ls; }; "
     + "".join(f"f{n + 1}() {{ f{n}; f{n}; f{n}; }}; " for n in range(20))
     + "f20",

@@ -22,7 +22,7 @@ def test_only_the_changes_on_one_way_through_the_line_are_found(seed):
         last = write(f"{chance.randrange(5)}.txt", chance.choice(effects[-4:]))
         effects.append(last)
         walked = [each for each in backwards(last) if each.names == ["0.txt"]]
-        assert index.at_or_above("/project/0.txt", last) == walked
+        assert list(index.at_or_above("/project/0.txt", last)) == walked
         assert index.latest_at("/project/0.txt", last) is next(iter(walked), None)
         assert set(index.at_or_below("/project", last)) == set(backwards(last))
 

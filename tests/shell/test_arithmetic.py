@@ -57,3 +57,12 @@ def test_loops_in_loops_stay_below_the_limit_of_calls(dirty):
     loop = "for ((NAME = 0; NAME < 150; NAME++)); do"
     heads = " ".join(loop.replace("NAME", name) for name in "ijk")
     assert dirty.verdict(f"{heads} echo $i $j $k; done; done; done") == "pass"
+
+
+def test_a_loss_in_the_last_round_of_loops_in_loops(dirty):
+    loops = (
+        "for a in {1..20}; do " * 5 + "for name in {1..30} notes; do rm -f $name.txt; done; " + "done; " * 5
+    )
+    assert dirty.rules(loops) == {"filesystem/unsaved-work"}
+    late = "for a in {1..150}; do for b in {1..150}; do [ $a$b = 150150 ] && rm notes.txt; done; done"
+    assert dirty.rules(late) == {"filesystem/unsaved-work"}

@@ -11,8 +11,12 @@ def on_disk(path: str) -> str:
     """Each part of an absolute path that exists, as its folder lists it."""
     spelled = ""
     for name in path.split("/")[1:]:
-        spelled += "/" + (_listed_as(spelled or "/", name) if _may_differ(spelled, name) else name)
+        spelled = _inside(spelled, name)
     return spelled
+
+
+def _inside(folder: str, name: str) -> str:
+    return folder + "/" + (_listed_as(folder or "/", name) if _may_differ(folder, name) else name)
 
 
 def _may_differ(folder: str, name: str) -> bool:
@@ -36,9 +40,24 @@ def _listed_as(folder: str, name: str) -> str:
     return next((each for each in _entries[folder] if normalize("NFD", each).casefold() == folded), name)
 
 
+class UnchangingDisk:
+    """Within this block each folder is resolved once."""
+
+    folders: dict[str, str] | None = None
+
+    def __enter__(self) -> None:
+        UnchangingDisk.folders = {}
+
+    def __exit__(self, *error: object) -> None:
+        UnchangingDisk.folders = None
+
+
 def real_path(path: str, *, follow: bool = True) -> str:
     """With links resolved. `follow` is about a link in the last part."""
     folder, name = os.path.split(path)
-    if follow or name in ("", ".", ".."):
+    if name in ("", ".", "..") or (follow and os.path.islink(path)):
         return on_disk(os.path.realpath(path))
-    return on_disk(os.path.join(os.path.realpath(folder), name))
+    folders = {} if UnchangingDisk.folders is None else UnchangingDisk.folders
+    if folder not in folders:
+        folders[folder] = on_disk(os.path.realpath(folder)).rstrip("/")
+    return _inside(folders[folder], name)

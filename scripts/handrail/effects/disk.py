@@ -56,16 +56,28 @@ def _removed(effect: PathEffect) -> list[str]:
     return [path if is_known(path) else "/" for path in paths]
 
 
+def changed_paths(effect: PathEffect) -> list[str]:
+    return written_paths(effect) + _removed(effect)
+
+
+_CHANGES = Index(changed_paths)
 _WRITES, _REMOVALS = Index(written_paths), Index(_removed)
 _TRANSFERS = Index(lambda effect: written_paths(effect) if isinstance(effect, Transfer) else [])
 _FOLDERS = Index(lambda effect: _named(effect) if isinstance(effect, MakeFolder) else [])
 _MOUNTS = Index(lambda effect: _named(effect) if isinstance(effect, Mount) else [])
 
 
-def changes_to(path: str, history: PathEffect | None) -> list[PathEffect]:
+def changes_to(path: str, history: PathEffect | None) -> Iterator[PathEffect]:
     """What writes or removes it, or a folder above it, or writes below it. The latest first."""
-    found = {*_WRITES.at_or_above(path, history), *_WRITES.at_or_below(path, history)}
-    return sorted(found.union(_REMOVALS.at_or_above(path, history)), key=lambda effect: -effect.depth)
+    if not any(_WRITES.below(path, history)):
+        return _CHANGES.at_or_above(path, history)
+    found = {*_CHANGES.at_or_above(path, history), *_WRITES.below(path, history)}
+    return iter(sorted(found, key=lambda effect: -effect.depth))
+
+
+def changes_below(path: str, history: PathEffect | None) -> Iterator[PathEffect]:
+    """What writes or removes it, or something below it."""
+    return _CHANGES.at_or_below(path, history)
 
 
 def is_written(path: str, history: PathEffect | None) -> bool:
@@ -81,7 +93,7 @@ def written_in(folder: str, history: PathEffect | None) -> set[str]:
 
 
 def is_on_new_mount(path: str, history: PathEffect | None) -> bool:
-    return bool(_MOUNTS.at_or_above(os.path.normpath(path), history))
+    return any(_MOUNTS.at_or_above(os.path.normpath(path), history))
 
 
 def origins(path: str, history: PathEffect | None) -> Iterator[str]:
@@ -109,20 +121,20 @@ def removes_anything(history: PathEffect | None) -> bool:
 
 
 def may_be_gone(path: str, history: PathEffect | None) -> bool:
-    return bool(_REMOVALS.at_or_above(os.path.normpath(path), history))
+    return any(_REMOVALS.at_or_above(os.path.normpath(path), history))
 
 
 def content(path: str, history: PathEffect | None) -> Stream | None:
     """None if there is no such file. Raises OverflowError for one past MAX_SCRIPT_BYTES."""
     path = os.path.normpath(path)
     appended: Stream = []
-    waiting = _WRITES.at_or_above(path, history)[::-1]
-    while waiting:
-        if path not in written_paths(effect := waiting.pop()):
+    waiting = _WRITES.at_or_above(path, history)
+    while effect := next(waiting, None):
+        if path not in written_paths(effect):
             continue
         if isinstance(effect, Transfer):
             path = os.path.normpath(effect.paths[0])
-            waiting = _WRITES.at_or_above(path, effect.previous)[::-1]
+            waiting = _WRITES.at_or_above(path, effect.previous)
         elif isinstance(effect, (Write, Overwrite)) and effect.content is not None:
             appended = [*effect.content, *appended]
             if isinstance(effect, Overwrite):

@@ -11,7 +11,7 @@ from handrail.base.spelling import real_path
 from handrail.effects.history import Index
 from handrail.effects.markers import absolute, is_known, known_prefix, show
 from handrail.effects.on_files import ChangeMode, Copy, Delete, Link, Overwrite, Read, Transfer, Write
-from handrail.effects.on_git import Discard, GitEffect
+from handrail.effects.on_git import ApplyStash, Discard, ExportPatch, GitEffect, MoveRefs
 from handrail.workspace.listings import Listings
 from handrail.workspace.pathspecs import Pathspecs
 
@@ -45,8 +45,10 @@ class PathResolver:
         self._listings = Listings(trace, workspace, towards)
         self.resolve = self._listings.resolve
         self.changes = Index(self._changed_paths)
+        self.arrivals = Index(self._filled_paths)
         # A later effect replays the earlier ones, so each is worked out once.
         self._located: dict[tuple[PathEffect, str], list[ResolvedPath]] = {}
+        self._transfers: dict[PathEffect, list[tuple[str, str]]] = {}
         self._pathspecs: dict[PathEffect, Pathspecs] = {}
 
     def names(self, effect: PathEffect) -> list[str]:
@@ -67,8 +69,13 @@ class PathResolver:
             self._pathspecs[effect] = Pathspecs(self.names(effect), effect.cwd, root)
         return self._pathspecs[effect]
 
-    def transfers(self, effect: Transfer) -> Iterator[tuple[str, str]]:
+    def transfers(self, effect: Transfer) -> list[tuple[str, str]]:
         """Each real source, or "" if it is unknown, with its real destination."""
+        if effect not in self._transfers:
+            self._transfers[effect] = list(self._ends(effect))
+        return self._transfers[effect]
+
+    def _ends(self, effect: Transfer) -> Iterator[tuple[str, str]]:
         written = effect.names[0]
         # A destination folder was joined with the marker; each item keeps only its base name there.
         is_joined = not is_known(written) and effect.to.endswith("/" + written)
@@ -80,7 +87,7 @@ class PathResolver:
 
     def named_files(self, effect: PathEffect) -> list[str]:
         """The real paths, if it discards work at paths that are all written out. Else nothing."""
-        if not isinstance(effect, Discard) or effect.in_submodules or effect.source.repository:
+        if not isinstance(effect, Discard) or effect.source.repository:
             return []
         if not all(is_known(name) and set("*?[:").isdisjoint(name) for name in effect.names):
             return []
@@ -98,6 +105,18 @@ class PathResolver:
         ):
             return [each.path for each in self.of(effect) if each.is_real]
         return []
+
+    def _filled_paths(self, effect: PathEffect) -> list[str]:
+        """The real paths to which it may bring a copy of some work."""
+        if isinstance(effect, Transfer):
+            return [to for _, to in self.transfers(effect)]
+        if isinstance(effect, ExportPatch):
+            return [effect.file]
+        return (
+            ["/"]
+            if isinstance(effect, ApplyStash) or (isinstance(effect, MoveRefs) and effect.leaves)
+            else []
+        )
 
     def zone(self, resolved: ResolvedPath) -> Zone:
         if not resolved.path:

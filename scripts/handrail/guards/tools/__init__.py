@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from handrail.base.errors import HandrailError
 from handrail.base.outcome import Outcome
+from handrail.base.spelling import UnchangingDisk
 from handrail.effects.effect import Run, Send, Unread
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Overwrite, PathEffect, Transfer, Write
@@ -33,7 +34,8 @@ def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
         for last_layer in (*policy.locks_before_programs, None):
             inspection = Inspection(event, policy, outcome, last_layer)
             snapshot.follow(trace := inspection.read())
-            _judge(trace, inspection)
+            with UnchangingDisk():
+                _judge(trace, inspection)
     elif event.tool_kind in ("fetch", "web-search"):
         from handrail.host import sent_input
 

@@ -80,6 +80,8 @@ def _of_destroying(effect: PathEffect, resolver: PathResolver) -> Iterator[Loss]
 
 def _lost(effect: PathEffect, regions: list[str], resolver: PathResolver) -> dict[str, Work]:
     ledger = Ledger(resolver)
+    if ledger.only_updates(effect):
+        return {}
     sources = ledger.add_all_that_reaches(regions, effect)
     if not ledger.entries:
         return {}

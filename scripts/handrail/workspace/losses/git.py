@@ -72,7 +72,8 @@ def _in_repository(effect: GitEffect, ledger: Ledger, git_folder: str) -> Iterat
         return
     # Only a transfer or a reset brings work to a path that has none now.
     is_direct = isinstance(effect, Discard) and not any(_CARRIERS.at_or_below("/", effect.previous))
-    files = resolver.named_files(effect) if is_direct else []
+    is_nested = isinstance(effect, Discard) and effect.in_submodules
+    files = resolver.named_files(effect) if is_direct and not is_nested else []
     if files and all(repository_root(file) == repository.root for file in files):
         ledger.entries.add(
             each for file in files for each in resolver.workspace.uncommitted(repository.root, file)

@@ -29,25 +29,42 @@ class Ledger:
         found, seen = list(regions), set(regions)
         has_removals = disk.removes_anything(last.previous)
         for region in found:
-            if not has_removals and self._is_replaced_already(region, last):
+            if self._is_replaced_already(region, last, has_removals=has_removals):
                 continue
-            for effect in self.resolver.changes.touching(region, last.previous) if has_removals else ():
+            for effect in self.resolver.arrivals.touching(region, last.previous) if has_removals else ():
                 sources = set(self._sources(effect, region, last)) - seen
                 found += sorted(sources)
                 seen |= sources
             self.entries.add(self.resolver.workspace.unsaved_below(region))
         return found
 
-    def _is_replaced_already(self, file: str, last: PathEffect) -> bool:
+    def _is_replaced_already(self, file: str, last: PathEffect, *, has_removals: bool) -> bool:
         """Then what it held was weighed at that earlier step."""
         earlier = self.resolver.changes.latest_at(file, last.previous)
-        if not os.path.isfile(file):
+        if not earlier or os.path.isdir(file):
             return False
-        if isinstance(earlier, Copy) and earlier.replaces and earlier.filter is EVERY_FILE:
-            source = next((source for source, to in self.resolver.transfers(earlier) if to == file), "")
-            is_untouched = source and not self.resolver.changes.latest_at(source, earlier.previous)
-            return bool(is_untouched) and not self._carries_on(earlier, source, file)
-        return isinstance(earlier, Overwrite)
+        arrival = next(self.resolver.arrivals.at_or_above(file, last.previous), None)
+        if isinstance(earlier, Overwrite):
+            is_archive = any(self.resolver.arrivals.below(file, last.previous))
+            return not is_archive and (not arrival or arrival.depth < earlier.depth)
+        if (
+            not isinstance(earlier, Copy)
+            or earlier is not arrival
+            or has_removals
+            or not os.path.isfile(file)
+        ):
+            return False
+        source = next((source for source, to in self.resolver.transfers(earlier) if to == file), "")
+        is_whole = earlier.replaces and earlier.filter is EVERY_FILE
+        is_untouched = source and not self.resolver.changes.latest_at(source, earlier.previous)
+        return bool(is_whole and is_untouched) and not self._carries_on(earlier, source, file)
+
+    def only_updates(self, effect: PathEffect) -> bool:
+        """As with `sed s/a/b/ file > new && mv new file`, which needs no look at what the file holds."""
+        if not isinstance(effect, Transfer) or not effect.previous:
+            return False
+        ends = self.resolver.transfers(effect)
+        return len(ends) == 1 and os.path.isfile(ends[0][1]) and self._is_filtered(effect, *ends[0]) is True
 
     def _sources(self, effect: PathEffect, region: str, last: PathEffect) -> Iterator[str]:
         """From where an effect fills the region with what is then gone there."""
@@ -105,7 +122,7 @@ class Ledger:
                 arrived = {to + copy[len(source) :] for copy in carried}
                 kept = entry.copies - carried if isinstance(effect, Move) else entry.copies
                 self.entries.change(entry, kept | arrived)
-                if effect.source.program == "git":
+                if isinstance(effect, Move) and effect.stays_tracked:
                     entry.tracked_at |= arrived
         return lost
 
@@ -113,18 +130,25 @@ class Ledger:
         """Whether the new file has the old one's content, or was filtered from it by this line."""
         import filecmp
 
+        if (is_filtered := self._is_filtered(effect, new, replaced)) is not None:
+            return is_filtered
         try:
-            for earlier in self.resolver.changes.at_or_above(new, effect.previous):
-                if isinstance(earlier, (Write, Overwrite)) and earlier.content is not None:
-                    sources = (part for part in earlier.content if not isinstance(part, str))
-                    named = (path for each in sources for path in each.inputs())
-                    inputs = filter(
-                        str.isprintable, (each for path in named for each in self.resolver.resolve(path))
-                    )
-                    return any(os.path.samefile(path, replaced) for path in filter(os.path.exists, inputs))
             return filecmp.cmp(new, replaced, shallow=False)
         except OSError:
             return False
+
+    def _is_filtered(self, effect: Transfer, new: str, replaced: str) -> bool | None:
+        """None if the line has not written the new file."""
+        for earlier in self.resolver.changes.at_or_above(new, effect.previous):
+            if isinstance(earlier, (Write, Overwrite)) and earlier.content is not None:
+                sources = (part for part in earlier.content if not isinstance(part, str))
+                named = (path for each in sources for path in each.inputs())
+                inputs = filter(
+                    str.isprintable, (each for path in named for each in self.resolver.resolve(path))
+                )
+                existing = filter(os.path.exists, inputs)
+                return os.path.exists(replaced) and any(os.path.samefile(path, replaced) for path in existing)
+        return None
 
 
 def _is_real_folder(resolved: ResolvedPath) -> bool:

@@ -6,6 +6,7 @@ import os
 
 from handrail.base.fields import replace
 from handrail.base.repositories import repository_root
+from handrail.base.spelling import real_path
 from handrail.effects.contents import File, written_by
 from handrail.effects.disk import written_paths
 from handrail.effects.markers import is_known
@@ -75,9 +76,7 @@ class Written:
 
 
 def _real(paths: Iterable[str]) -> list[str]:
-    return [
-        os.path.realpath(each) for each in paths if each[:1] == "/" and is_known(each) and "\0" not in each
-    ]
+    return [real_path(each) for each in paths if each[:1] == "/" and is_known(each) and "\0" not in each]
 
 
 def _arrival(effect: PathEffect, origin: str, target: str) -> str:
