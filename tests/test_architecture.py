@@ -124,6 +124,70 @@ def names_a_tool(node):
     return isinstance(node, ast.Constant) and node.value in (*TOOL_KINDS, "Bash", "Monitor", "TaskUpdate")
 
 
+LITERAL_TYPES = [
+    (ast.unparse(node.targets[0]), set(ast.literal_eval(node.value.slice)))
+    for _, node in nodes()
+    if isinstance(node, ast.Assign) and ast.unparse(node.value).startswith("Literal[")
+    if isinstance(node.value.slice, ast.Tuple)
+]
+
+
+def has_misspelt_choice(node):
+    """mypy checks `work == "edit"`, but accepts `work in ("edit", "stagd")` for its one right word."""
+    if not isinstance(node, ast.Compare) or not isinstance(node.comparators[0], ast.Tuple):
+        return False
+    choices = {each.value for each in node.comparators[0].elts if isinstance(each, ast.Constant)} - {None}
+    tested = ast.unparse(node.left)
+    name = tested.rpartition(".")[2].title() if "." in tested or tested in ("work", "zone") else ""
+    types = [words for alias, words in LITERAL_TYPES if alias == name and words & choices]
+    return bool(types) and not any(choices <= words for words in types)
+
+
+def reads_arguments(node):
+    """Without `Call` and `argv`, the types leave a judge no way to a program's words."""
+    if isinstance(node, ast.ImportFrom):
+        named = {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        return not named.isdisjoint(("handrail.programs.call", "handrail.programs.arguments"))
+    return isinstance(node, ast.Attribute) and node.attr == "argv"
+
+
+def names_a_program(node):
+    sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+    return any(isinstance(side, ast.Attribute) and side.attr == "program" for side in sides)
+
+
+def parses_the_command(node):
+    """To quote it, or to look for a value in it, is fine."""
+    if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Attribute):
+        return False
+    is_parser = node.func.attr.endswith(("split", "splitlines", "partition", "search", "match", "findall"))
+    return is_parser and "event.command" in ast.unparse(node).replace("event.command_", "")
+
+
+JUDGES = ("handrail.guards.", "handrail.workspace.", "handrail.snapshots.", "handrail.audit.")
+# Rules and exceptions are written in a program's words, so these compare them with a call's.
+MATCHERS = (
+    *(f"handrail.guards.tools.{name}" for name in ("matching", "call_conditions", "added_flags")),
+    "handrail.guards.exceptions",
+)
+
+
+@pytest.mark.parametrize(
+    ("is_fault", "example"),
+    [
+        (reads_arguments, "'--force' in source.argv"),
+        (reads_arguments, "from handrail.programs import call"),
+        (names_a_program, "source.program in ('git', 'gh')"),
+        (parses_the_command, "event.command.replace(';', ' ').split()"),
+        (parses_the_command, "PATCH.search(event.command)"),
+    ],
+)
+def test_a_judge_gets_effects_and_reads_no_arguments(is_fault, example):
+    assert any(map(is_fault, ast.walk(ast.parse(example))))
+    judges = ((name, node) for name, node in nodes() if name.startswith(JUDGES) and name not in MATCHERS)
+    assert [f"{name}:{node.lineno}" for name, node in judges if is_fault(node)] == []
+
+
 @pytest.mark.parametrize(
     ("is_fault", "example", "allowed_in"),
     [
@@ -136,6 +200,7 @@ def names_a_tool(node):
         (is_product_with_condition, "[line] * (count > 1)", ()),
         (is_nested_conditional, "a if b else c if d else e", ()),
         (reads_the_payload, "event.text('prompt')", ("handrail.host.",)),
+        (has_misspelt_choice, "rule.action in ('ask', 'denny')", ()),
         (names_a_tool, "'Edit'", ("handrail.host.",)),
     ],
 )
@@ -170,6 +235,15 @@ def test_the_hot_path_imports_nothing_heavy(dirty, plugin, event, fields):
     loaded = plugin.imports(event, cwd=str(dirty.project), **fields)
     assert "handrail.policy" in loaded
     assert loaded & HEAVY == set()
+
+
+@pytest.mark.parametrize("command", ["cat src/app.py | head -5", "git status && go test ./..."])
+def test_a_usual_result_is_judged_without_the_shells_reader(dirty, plugin, command):
+    fields = {**bash(command)[1], "tool_response": {"stdout": "done\n"}, "cwd": str(dirty.project)}
+    plugin.fire("PostToolUse", **fields)  # It compiles the policy.
+    loaded = plugin.imports("PostToolUse", **fields)
+    assert "handrail.guards.secrets.evidence" in loaded
+    assert {name for name in loaded if name.startswith(("handrail.shell", "handrail.programs"))} == set()
 
 
 def test_generated_files_are_current():
