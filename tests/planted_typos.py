@@ -42,6 +42,11 @@ def in_actions(outcome: Outcome) -> None:
     print(outcome.verdict == "denny")  # type: ignore[comparison-overlap]
 
 
+def in_records(outcome: Outcome, policy: Policy) -> None:
+    outcome.records.append({"type": "aproval", "subject": ""})  # type: ignore[typeddict-item]
+    print(policy.secret_table()["hint"])  # type: ignore[typeddict-item]
+
+
 def in_call_tables(models: Models) -> None:
     Table("python", {"remove_tre": "shutil.rmtree"}, {}, {})  # type: ignore[dict-item]
     Table("ruby", {}, {}, {}, has_ends=True)  # type: ignore[call-arg]

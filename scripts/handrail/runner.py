@@ -78,7 +78,7 @@ def rehearse(event: Event, loaded: Policy | None) -> tuple[Outcome, Policy | Non
 
         _attempt(lambda: rehearsal.settle(hook.event, decided, hook.outcome), RECORDING_SECONDS)
     hook.refuse_questions()
-    return hook.outcome, hook.policy, hook._rules.waiting if hook._rules else []
+    return hook.outcome, hook.policy, hook.event_rules.waiting if hook.event_rules else []
 
 
 class Hook:
@@ -90,14 +90,14 @@ class Hook:
         self.shows_notices = "notice" in event.kind.replies and not event.is_in_subagent
         self.held_notices = Journal(event.session, "notices")
         self._set_up_failure = ""
-        self._rules: EventRules | None = None
+        self.event_rules: EventRules | None = None
 
     def judge(self) -> None:
         event = self.event
         self._set_up_failure = _attempt(self._set_up, None) or self._set_up_failure
         if event.name not in registry.LOCKING_EVENTS or _attempt(self._decide_under_lock, None):
             self.decide()
-        if self._rules and (cause := _attempt(self._rules.run, self._seconds(RUNNING_SECONDS))):
+        if self.event_rules and (cause := _attempt(self._take_slow_steps, self._seconds(RUNNING_SECONDS))):
             self.fail(cause, withhold=False)
         if event.name == "WorktreeCreate" and not self.outcome.worktree and self.outcome.verdict != "deny":
             self.fail("no rule's `run` made the worktree and printed its path")
@@ -117,7 +117,7 @@ class Hook:
         from handrail.guards import changed_call
 
         def judge(changed: Event) -> Outcome:
-            self.event, self.outcome, self._rules = changed, Outcome(), None
+            self.event, self.outcome, self.event_rules = changed, Outcome(), None
             self._decide_once()
             return self.outcome
 
@@ -175,6 +175,12 @@ class Hook:
             self.decide()
             self._write_state()
 
+    def _take_slow_steps(self) -> None:
+        if self.event_rules:
+            self.event_rules.run()
+        while self.outcome.slow_writes:
+            self.outcome.slow_writes.pop(0)()
+
     def _has_question(self) -> bool:
         return self.event.name == "PreToolUse" and self.outcome.verdict in ("save", "defer", "ask")
 
@@ -219,8 +225,8 @@ class Hook:
         if self.policy and (rules := self.policy.event_rules(self.event)):
             from handrail.guards.events.event_rules import EventRules
 
-            self._rules = EventRules(self.event, self.policy, self.outcome)
-            self._rules.select(rules)
+            self.event_rules = EventRules(self.event, self.policy, self.outcome)
+            self.event_rules.select(rules)
 
     def _gather_notices(self) -> None:
         standing = [self._set_up_failure, *(self.policy.warnings(install.cli_command) if self.policy else ())]
@@ -229,8 +235,14 @@ class Hook:
             if is_new or self.event.name == "SessionStart":
                 self.outcome.notices.append(message)
             if is_new and self._set_up_failure:
-                failure = {"type": "failure", "action": "warn", "rule": FAILURE_RULE}
-                self.outcome.records.append({**failure, "reason": self._set_up_failure})
+                self.outcome.records.append(
+                    {
+                        "type": "failure",
+                        "action": "warn",
+                        "rule": FAILURE_RULE,
+                        "reason": self._set_up_failure,
+                    }
+                )
         self.outcome.notices += filter(self._is_first_telling, self.outcome.standing)
         self.outcome.notices += self.held_notices.take()
 

@@ -100,7 +100,8 @@ def test_without_a_redactor_the_text_is_left_out(home, project, monkeypatch, fau
     monkeypatch.setattr(masking, "mask_for", mask_for)
     monkeypatch.setattr(recorder, "MASKING_SECONDS", 0.05)
     finding = Finding("a/b", "deny", "private", detail="private", subject="private")
-    change = {"type": "config-change", "subject": "x", "changes": ["private"], "findings": [finding]}
+    change = {"type": "config-change", "source": "mcp", "subject": "x", "findings": [finding]}
+    change["difference"] = {"changes": ["private"]}
     try:
         record(project, finding, records=[change], with_policy=bool(fault))
     except ZeroDivisionError:

@@ -5,17 +5,21 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from handrail.audit import file_states, masking, watched
 from handrail.audit.chain import Record
 from handrail.audit.file_states import Entry, FileState
 
+if TYPE_CHECKING:
+    from handrail.base.outcome import FileDifference
+
 _OF_FILE = ("created", "modified", "deleted")
 _OF_ENTRY = ("added", "changed", "removed")
 
 
-def describe(before: FileState | None, after: FileState) -> Record:
-    """The members of a config-change record. `before` is None for a file that was never seen."""
+def describe(before: FileState | None, after: FileState, losses: list[str]) -> FileDifference:
+    """`before` is None for a file that was never seen."""
     change = "first-seen" if before is None else _kind(before["hash"], after["hash"], _OF_FILE)
     before = before or file_states.ABSENT
     changes = [_change(old, new) for old, new in _pairs(before, after)]
@@ -26,6 +30,7 @@ def describe(before: FileState | None, after: FileState) -> Record:
         "problem": after["problem"],
         "changes": changes,
         "changes_omitted": max(len(changes) - masking.MAX_ITEMS, 0) or None,
+        "weakens": losses,
     }
 
 

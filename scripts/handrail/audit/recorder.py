@@ -36,14 +36,18 @@ def record(event: Event, policy: Policy | None, outcome: Outcome) -> None:
 
 
 def _entries(outcome: Outcome) -> list[Record]:
-    """An entry that has `findings` also takes in those about its subject, so that one change is one line."""
-    entries, apart = [], outcome.findings
+    """A change of settings also takes in the findings about its file, so that one change is one line."""
+    entries: list[Record] = []
+    apart = outcome.findings
     for entry in outcome.records:
-        if "findings" in entry:
-            own = [finding for finding in apart if finding.subject == entry["subject"]]
-            apart = [finding for finding in apart if finding not in own]
-            entry = {**entry, "findings": [_of_finding(finding) for finding in [*entry["findings"], *own]]}
-        entries.append(entry)
+        if entry["type"] != "config-change":
+            entries.append(dict(entry))
+            continue
+        own = [finding for finding in apart if finding.subject == entry["subject"]]
+        apart = [finding for finding in apart if finding not in own]
+        file = {"type": entry["type"], "source": entry["source"], "subject": entry["subject"]}
+        findings = list(map(_of_finding, [*entry["findings"], *own]))
+        entries.append({**file, **entry["difference"], "findings": findings})
     return [*map(_of_finding, apart), *entries]
 
 

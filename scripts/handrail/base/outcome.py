@@ -7,11 +7,49 @@ from handrail.base.fields import Fields
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
-    from typing import Any, Literal
+    from typing import Any, Literal, TypedDict
 
     from handrail.base.rules import Action, Rule
 
     Verdict = Literal["pass", "warn", "save", "defer", "ask", "deny"]
+
+    class Redaction(TypedDict):
+        type: Literal["redaction"]
+        kinds: dict[str, int]
+        subject: str
+
+    class Approval(TypedDict):
+        type: Literal["approval"]
+        subject: str
+
+    class PermissionDenied(TypedDict):
+        type: Literal["permission-denied"]
+        subject: str
+        reason: str
+
+    class SetUpFailure(TypedDict):
+        type: Literal["failure"]
+        action: Action
+        rule: str
+        reason: str
+
+    class FileDifference(TypedDict, total=False):
+        change: str
+        hash_before: str
+        hash_after: str
+        problem: str
+        changes: list[dict[str, object]]
+        changes_omitted: int | None
+        weakens: list[str]
+
+    class ConfigChange(TypedDict):
+        type: Literal["config-change"]
+        source: str
+        subject: str
+        difference: FileDifference
+        findings: list[Finding]
+
+    AuditEntry = Redaction | Approval | PermissionDenied | SetUpFailure | ConfigChange
 
 ACTIONS: tuple[Action, ...] = ("off", "log", "warn", "save", "defer", "ask", "deny")
 strictness: Callable[[Action], int] = ACTIONS.index
@@ -51,9 +89,10 @@ class Outcome:
         self.notices: list[str] = []  # for the user
         self.standing: list[str] = []  # the same, but told once in a conversation
         self.context: list[str] = []  # for the model
-        self.records: list[dict[str, Any]] = []  # for the audit log, beside the findings
+        self.records: list[AuditEntry] = []  # for the audit log, beside the findings
         # Changes of state, which the runner makes once all have judged, and a rehearsal never does.
         self.writes: list[Callable[[], object]] = []
+        self.slow_writes: list[Callable[[], object]] = []  # the same, with as much time as a rule's `run`
         self.rewritten: Any = None  # the tool output or displayed text, if it changed
         self.nobody_to_ask = False  # whether the refusal stands for a question
         self.new_input: Mapping[str, object] | None = None  # the tool's whole input, if a rule changed it

@@ -38,8 +38,10 @@ class Explanation:
         def shown(text: str) -> str:
             return shorten(rehearsal.mask(text, event.command), MAX_TEXT)
 
-        recorded = [each for record in outcome.records for each in record.get("findings", ())]
-        findings = outcome.findings + recorded
+        findings = list(outcome.findings)
+        for entry in outcome.records:
+            if entry["type"] == "config-change":
+                findings += entry["findings"]
         findings.sort(key=lambda each: (bool(each.lifted_by), -strictness(each.action)))
         self.verdict = judgement.verdict
         self.event = event.name

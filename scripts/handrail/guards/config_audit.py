@@ -16,6 +16,7 @@ from handrail.policy.model import Policy
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.audit.file_states import FileState
+    from handrail.base.outcome import FileDifference
 
 MAX_LOSSES_SHOWN = 5
 
@@ -73,9 +74,9 @@ class _Review:
 
         is_news = not history.recorded or history.recorded["hash"] != now["hash"]
         if is_news:
-            members = {**differences.describe(history.recorded, now), "weakens": losses}
+            difference = differences.describe(history.recorded, now, losses)
             others = [finding for finding in findings if finding not in blocking]
-            _add_record(self._outcome, self._event.subject, source, members, others)
+            _add_record(self._outcome, self._event.subject, source, difference, others)
         consequence = "It was blocked: the file stays changed, but this conversation keeps its old settings."
         if notice := _notice(findings, consequence if blocking else ""):
             self._outcome.notices.append(notice)
@@ -94,10 +95,10 @@ class _Review:
         losses = differences.weakenings(source, accepted, now) if accepted else []
         findings = self._findings(path, path, losses, can_block=False)
         if recorded and (recorded["hash"] != now["hash"] or losses):
-            members = {**differences.describe(recorded, now), "weakens": losses}
+            difference = differences.describe(recorded, now, losses)
             if recorded["hash"] == now["hash"]:
-                members["change"] = "took-effect"
-            _add_record(self._outcome, path, source, members, findings)
+                difference["change"] = "took-effect"
+            _add_record(self._outcome, path, source, difference, findings)
         when = "It was blocked before" if history.is_blocked else "It was made since Handrail last looked"
         if notice := _notice(findings, f"{when}, and is now in effect."):
             self._outcome.notices.append(notice)
@@ -146,8 +147,9 @@ class _Review:
         findings = risk_findings(
             self._event, self._policy, "weakened-config", detail=detail, subject=subject, paths=[path]
         )
-        for finding in findings if not can_block else ():
-            finding.action = min(finding.action, "warn", key=strictness)
+        if not can_block:
+            for finding in findings:
+                finding.action = min(finding.action, "warn", key=strictness)
         return findings
 
     def _add_to_listing(self, path: str) -> bool:
@@ -161,10 +163,16 @@ class _Review:
 
 
 def _add_record(
-    outcome: Outcome, subject: str, source: str, members: dict[str, object], findings: list[Finding]
+    outcome: Outcome, subject: str, source: str, difference: FileDifference, findings: list[Finding]
 ) -> None:
     outcome.records.append(
-        {"type": "config-change", "source": source, "subject": subject, **members, "findings": findings}
+        {
+            "type": "config-change",
+            "source": source,
+            "subject": subject,
+            "difference": difference,
+            "findings": findings,
+        }
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from handrail.base.locations import upwards
 from handrail.base.rules import CommandRule, EventRule, PathRule, Rule, SecretRule
@@ -14,6 +14,9 @@ from handrail.policy.model import Policy
 from handrail.policy.paths import PathMatcher, needed_text
 from handrail.policy.resolution import Resolution
 from handrail.redaction import table
+
+if TYPE_CHECKING:
+    from handrail.policy.model import Head
 
 Json = dict[str, Any]
 _ONLY_FOR_PEOPLE = ("match", "no_match", "opt_in", "action_origin")
@@ -43,23 +46,26 @@ def compile_sections(resolution: Resolution, rules: list[Rule] | None = None) ->
     for access in ("read", "write", "delete"):
         sections[f"protected {access}"] = _protected(rules, resolution.project, access)
     sections["names"] = vars(layers.names)
-    last_declared = max(
-        [0, *(each.layer for each in layers.programs), *(each.layer for each in layers.tools)]
-    )
-    locking = {site.layer for _, site in layers.locks if site.layer < last_declared}
-    sections["head"] = {
+    sections["head"] = _head(resolution, rules, left_out)
+    return {name: marshal.dumps(content) for name, content in sections.items()}
+
+
+def _head(resolution: Resolution, rules: list[Rule], left_out: list[str]) -> Head:
+    layers = resolution.layers
+    declaring = [each.layer for each in layers.programs] + [each.layer for each in layers.tools]
+    locking = {site.layer for _, site in layers.locks if site.layer < max(declaring, default=0)}
+    return {
         "settings": _settings(resolution),
-        "locks-before-programs": sorted(locking),
+        "locks_before_programs": sorted(locking),
         "notices": _notices(resolution),
-        "held-back": resolution.held_back,
+        "held_back": resolution.held_back,
         "start": resolution.start,
         "project": resolution.project,
-        "watches-turns": any(isinstance(rule, EventRule) and rule.after_changes for rule in rules),
+        "watches_turns": any(isinstance(rule, EventRule) and rule.after_changes for rule in rules),
         "hash": resolution.hash,
-        "is-on": resolution.is_on,
+        "is_on": resolution.is_on,
         "incomplete": [*layers.incomplete, *left_out],
     }
-    return {name: marshal.dumps(content) for name, content in sections.items()}
 
 
 def _for_hooks(rule: Rule) -> Json:

@@ -12,31 +12,48 @@ from handrail.base.text import name_first, shorten
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Any
+    from typing import Any, TypedDict, TypeVar
 
     from handrail.base.rules import Access, CommandRisk, EventRisk, Language
     from handrail.host.payload import Event
     from handrail.redaction.redactor import Redactor
+    from handrail.redaction.triggered import SecretTable
+
+    Kind = TypeVar("Kind", bound=rules.Rule)
+
+    class Head(TypedDict):
+        """The section that every hook reads."""
+
+        project: str
+        start: str
+        hash: str
+        is_on: bool  # False where the `projects` setting leaves this project out
+        settings: dict[str, object]
+        watches_turns: bool  # whether a rule has `after-changes`
+        notices: list[str]
+        held_back: list[str]  # keys of the project's file that wait for trust
+        incomplete: list[str]  # rules that wait for a package
+        # Layers whose locked rules must be judged without the programs that later layers declare.
+        locks_before_programs: list[int]
 
 
 class Policy:
     def __init__(self, read_section: Callable[[str], bytes | None]) -> None:
         self._read_section = read_section
         self._unpacked: dict[str, Any] = {}
-        data = self._section("head")
-        self.project: str = data["project"]
-        self.start: str = data["start"]
-        self.hash: str = data["hash"]
-        self.is_on: bool = data["is-on"]  # False where the `projects` setting leaves this project out
-        self.settings = rules.Settings(data["settings"])
-        self.watches_turns: bool = data["watches-turns"]  # whether a rule has `after-changes`
-        self._notices: list[str] = data["notices"]
-        self.held_back: list[str] = data["held-back"]  # keys of the project's file that wait for trust
-        self.incomplete: list[str] = data["incomplete"]  # rules that wait for a package
-        # Layers whose locked rules must be judged without the programs that later layers declare.
-        self.locks_before_programs: list[int] = data["locks-before-programs"]
+        head: Head = self._section("head")
+        self.project = head["project"]
+        self.start = head["start"]
+        self.hash = head["hash"]
+        self.is_on = head["is_on"]
+        self.settings = rules.Settings(head["settings"])
+        self.watches_turns = head["watches_turns"]
+        self._notices = head["notices"]
+        self.held_back = head["held_back"]
+        self.incomplete = head["incomplete"]
+        self.locks_before_programs = head["locks_before_programs"]
         self._redactors: dict[str, Redactor] = {}
-        self._unpacked_rules: dict[int, rules.Rule] = {}
+        self._unpacked_rules: dict[int, Any] = {}
 
     def warnings(self, cli_command: Callable[[], str]) -> list[str]:
         """What the user should know of the policy's files."""
@@ -63,16 +80,15 @@ class Policy:
     def names(self) -> rules.Names:
         return rules.Names(self._section("names"))
 
-    def _rules(self, positions: Iterable[int]) -> list[Any]:
+    def _rules(self, kind: type[Kind], positions: Iterable[int]) -> list[Kind]:
         wanted = list(dict.fromkeys(positions))
         for position in wanted:
             if position not in self._unpacked_rules:
-                table = self._section(f"rule {position}")
-                self._unpacked_rules[position] = rules.RULE_CLASSES[table["kind"]](table)
+                self._unpacked_rules[position] = kind(self._section(f"rule {position}"))
         return [self._unpacked_rules[position] for position in wanted]
 
-    def _listed(self, name: str) -> list[Any]:
-        return self._rules(position for _, position in self._section(name))
+    def _listed(self, kind: type[Kind], name: str) -> list[Kind]:
+        return self._rules(kind, (position for _, position in self._section(name)))
 
     def declarations(self, program: str) -> list[rules.Program]:
         """The `[program.*]` tables that may describe this program."""
@@ -87,25 +103,26 @@ class Policy:
         by_name = [at for subcommands, at in named if not subcommands or not subcommands.isdisjoint(operands)]
         globs = self._section("command by glob")
         by_glob = [at for glob, at in globs if any(patterns.matches(glob, each) for each in (program, path))]
-        return self._rules(by_name + by_glob)
+        return self._rules(rules.CommandRule, by_name + by_glob)
 
     def statement_rules(self, language: Language) -> list[rules.CommandRule]:
-        return self._listed(f"language {language}")
+        return self._listed(rules.CommandRule, f"language {language}")
 
     def risk_rules(self, risk: CommandRisk) -> list[rules.CommandRule]:
-        return self._listed(f"risk {risk}")
+        return self._listed(rules.CommandRule, f"risk {risk}")
 
     def event_risk_rules(self, risk: EventRisk) -> list[rules.EventRule]:
-        return self._listed(f"risk {risk}")
+        return self._listed(rules.EventRule, f"risk {risk}")
 
     def task_rules(self) -> list[rules.TaskRule]:
-        return self._listed("task")
+        return self._listed(rules.TaskRule, "task")
 
     def path_rules(self, access: Access, paths: list[str] | None) -> list[rules.PathRule]:
         """The rules that may match one of these paths; with None, all."""
         holds = "\n".join(paths or ()).lower().__contains__
         entries = self._section(f"path {access}")
-        return self._rules(at for literals, at in entries if paths is None or any(map(holds, literals)))
+        positions = (at for literals, at in entries if paths is None or any(map(holds, literals)))
+        return self._rules(rules.PathRule, positions)
 
     def links(self, access: Access) -> list[tuple[str, str]]:
         """Protected paths that now lead elsewhere, as into a dotfiles repository, and where."""
@@ -117,14 +134,16 @@ class Policy:
         """The rules that may apply to this event, apart from those with a `risk`."""
         entries = self._section(f"event {event.name}")
         holds = {name: event.as_text(name).lower().__contains__ for name in {gate[0] for gate, _ in entries}}
-        return self._rules(at for (name, literals), at in entries if any(map(holds[name], literals)))
+        positions = (at for (name, literals), at in entries if any(map(holds[name], literals)))
+        return self._rules(rules.EventRule, positions)
 
     def secret_rule(self, rule_id: str) -> rules.SecretRule | None:
-        found = self._rules(at for listed, at in self._section("secret") if listed == rule_id)
+        found = self._rules(rules.SecretRule, (at for name, at in self._section("secret") if name == rule_id))
         return found[0] if found else None
 
-    def secret_table(self) -> Any:
-        return self._section("secret table")
+    def secret_table(self) -> SecretTable:
+        table: SecretTable = self._section("secret table")
+        return table
 
     def redactor(self, session: str) -> Redactor:
         """One for all who judge an event, so that the project's known values are read once."""

@@ -15,16 +15,16 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from handrail.base.rules import Names
-    from handrail.redaction.triggered import Skip, Table
+    from handrail.redaction.triggered import SecretTable, Skip
 
     Redacted = tuple[str, list[Match]]
 
 
 class Redactor:
-    def __init__(self, table: Table, names: Names, project: str, session: str) -> None:
+    def __init__(self, table: SecretTable, names: Names, project: str, session: str) -> None:
         self._table = table
-        self.hints = table[-2]
-        self.known = KnownValues(project, session, table[-1], names)
+        self.hints = table["hints"]
+        self.known = KnownValues(project, session, table["files"], names)
         self._session = session
         self._key = b""
 

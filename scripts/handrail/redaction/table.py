@@ -15,7 +15,7 @@ from handrail.redaction.words import WORDS
 
 if TYPE_CHECKING:
     from handrail.redaction.known.variables import Reading
-    from handrail.redaction.triggered import Hint, Table
+    from handrail.redaction.triggered import Hint, SecretTable
 
 FINDERS = {name: finder.description for name, finder in registry.FINDERS.items()}
 DETECTORS = frozenset(WORDS["detectors"])
@@ -29,25 +29,31 @@ class Search(NamedTuple):
     keywords: list[str]
 
 
-def build(rules: list[SecretRule]) -> tuple[Table, list[str]]:
+def build(rules: list[SecretRule]) -> tuple[SecretTable, list[str]]:
     """The table, and the ids of the rules left out because detect-secrets is missing."""
     patterns = detectors.patterns() if any(rule.detector for rule in rules) else {}
     rows: list[bytes] = []
     in_words: keywords.Entries = []
-    in_text: keywords.Entries = []
+    in_scanned: keywords.Entries = []
     in_original: keywords.Entries = []
     entries = {"token": in_words, "detected-token": in_words, "exact": in_original}
     for rule in sorted(rules, key=_precedence):
         high = rule.confidence == "high"
         for search in _searches(rule, patterns):
             words = rule.keywords or search.keywords or [""]
-            entries.get(search.method, in_text).extend((keywords.fold(word), len(rows)) for word in words)
+            entries.get(search.method, in_scanned).extend((keywords.fold(word), len(rows)) for word in words)
             row = (rule.id, kind_of(rule), high, rule.action, search.method, search.argument)
             rows.append(marshal.dumps(row))
     left_out = [rule.id for rule in rules if rule.detector and rule.detector not in patterns]
-    indexes = keywords.build(in_words), keywords.build(in_text), keywords.build(in_original)
-    hints = [_hint(rule) for rule in rules if is_evidence(rule)]
-    return (rows, *indexes, hints, _files(rules)), left_out
+    table: SecretTable = {
+        "rows": rows,
+        "in_words": keywords.build(in_words),
+        "in_scanned": keywords.build(in_scanned),
+        "in_original": keywords.build(in_original),
+        "hints": [_hint(rule) for rule in rules if is_evidence(rule)],
+        "files": _files(rules),
+    }
+    return table, left_out
 
 
 def is_evidence(rule: SecretRule) -> bool:
@@ -56,12 +62,11 @@ def is_evidence(rule: SecretRule) -> bool:
 
 
 def _hint(rule: SecretRule) -> Hint:
-    """What lets a hook pass over most commands without following them."""
-    tests = [
+    commands = [
         [[str(word) for word in choices] for choices in test.argv if all(map(_is_plain_word, choices))]
         for test in rule.printed_by
     ]
-    return rule.id, list(rule.files), tests
+    return {"rule": rule.id, "files": list(rule.files), "commands": commands}
 
 
 def _is_plain_word(pattern: object) -> bool:

@@ -16,17 +16,28 @@ from handrail.redaction.views import registry as views
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
+    from typing import TypedDict
 
     from handrail.redaction.known.variables import Reading
 
     Skip = Callable[[str], bool]
-    # A rule's id, its `files`, and for each of its `printed-by` the choices for each word of a command.
-    Hint = tuple[str, list[str], list[list[list[str]]]]
-    # Each row is a marshalled (id, kind, high, action, method, regex or finder). The indexes hold the rows'
-    # keywords: for the candidate tokens, for the whole scanned text, and for the text as it was given.
-    Table = tuple[
-        list[bytes], keywords.Index, keywords.Index, keywords.Index, list[Hint], dict[Reading, list[str]]
-    ]
+
+    class Hint(TypedDict):
+        """What lets a hook pass over most commands without following them."""
+
+        rule: str
+        files: list[str]
+        commands: list[list[list[str]]]  # for each of its `printed-by`, the choices for each word
+
+    class SecretTable(TypedDict):
+        rows: list[bytes]  # each a marshalled (id, kind, high, action, method, regex or finder)
+        # The rows' keywords: for the candidate tokens, the whole scanned text, and the text as it was given.
+        in_words: keywords.Index
+        in_scanned: keywords.Index
+        in_original: keywords.Index
+        hints: list[Hint]
+        files: dict[Reading, list[str]]  # globs for those whose values are known
+
 
 MAX_CHARACTERS = 32_000_000
 
@@ -34,21 +45,20 @@ MAX_CHARACTERS = 32_000_000
 class TriggeredRules:
     """One text, and the rules whose keywords it holds."""
 
-    def __init__(self, table: Table, text: str, known: KnownValues, inside_key: bool) -> None:
+    def __init__(self, table: SecretTable, text: str, known: KnownValues, inside_key: bool) -> None:
         if len(text) > MAX_CHARACTERS:
             raise HandrailError(f"the text is longer than {MAX_CHARACTERS:,} characters")
         self._table = table
-        self.rows, in_words, in_scanned, in_text, _, _ = table
         self.text = text
         self.placeholders = placeholder.spans(text)
         self.scanned = ScannedText(text, self.placeholders, known, inside_key)
-        self.triggered = keywords.present(in_scanned, self.scanned.folded, self.scanned.holds)
+        self.triggered = keywords.present(table["in_scanned"], self.scanned.folded, self.scanned.holds)
         if inside_key:  # The header that would trigger its rule came with an earlier text.
-            self.triggered.update(keywords.present(in_scanned, b" private key"))
+            self.triggered.update(keywords.present(table["in_scanned"], b" private key"))
         if self.scanned.candidates.folded:
-            self.triggered.update(keywords.present(in_words, self.scanned.candidates.folded))
-        if any(in_text):
-            self.triggered.update(keywords.present(in_text, keywords.fold(text)))
+            self.triggered.update(keywords.present(table["in_words"], self.scanned.candidates.folded))
+        if any(table["in_original"]):
+            self.triggered.update(keywords.present(table["in_original"], keywords.fold(text)))
 
     def run_with_views(self, forgiven: Skip | None) -> list[Match]:
         matches = self.run(forgiven)
@@ -86,7 +96,7 @@ class TriggeredRules:
         """`forgiven(rule_id)` says whether that rule's failure is passed over."""
         matches = []
         for number in self.triggered:
-            rule, kind, high, action, method, argument = marshal.loads(self.rows[number])
+            rule, kind, high, action, method, argument = marshal.loads(self._table["rows"][number])
             if only_finder and (method, argument) != ("finder", only_finder):
                 continue
             try:

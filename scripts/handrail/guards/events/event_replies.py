@@ -45,7 +45,7 @@ def add(rule: EventRule, event: Event, outcome: Outcome, mask: Callable[[str], s
     elif rule.notify:
         outcome.terminal = outcome.terminal or reply.BELL
     if rule.save_transcript:
-        _save_transcript(event, outcome, mask)
+        outcome.slow_writes.append(lambda: _save_transcript(event, outcome, mask))
 
 
 def describe_change(rule: EventRule) -> str:

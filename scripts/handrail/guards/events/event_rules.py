@@ -44,7 +44,7 @@ class EventRules:
                 continue
             if exception := lifted_by(self._policy, rule, [event.path] if event.path else []):
                 outcome.findings.append(finding(rule, subject=event.subject, lifted_by=exception))
-            elif rule.run or rule.save_transcript or self._announces_ending(rule):
+            elif rule.run or self._announces_ending(rule):
                 self.waiting.append(rule)
             else:
                 self._apply(rule)

@@ -18,10 +18,8 @@ if TYPE_CHECKING:
 def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[Evidence]:
     """`path` is the file that the text is from, if it is known."""
     if path:
-        rules = _rules(
-            policy, [rule_id for rule_id, globs, _ in hints if files.matches(globs, path, policy.names)]
-        )
-        return [Evidence(rule, names.NOTHING, is_alone=True) for rule in rules]
+        by_file = [hint["rule"] for hint in hints if files.matches(hint["files"], path, policy.names)]
+        return [Evidence(rule, names.NOTHING, is_alone=True) for rule in _rules(policy, by_file)]
     rules = _possible(policy, hints, event.command_words)
     if (key := event.command_key) and (noted := _in_scripts(event).read()):
         rules += _rules(policy, [entry[len(key) :] for entry in noted if entry.startswith(key)])
@@ -34,7 +32,7 @@ def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[
 
 def remember_scripts(event: Event, policy: Policy, words: set[str]) -> None:
     """The words of a command do not show what its scripts run. PreToolUse has followed them, and notes it."""
-    if rules := _possible(policy, policy.redactor(event.session).hints, words):
+    if rules := _possible(policy, policy.secret_table()["hints"], words):
         _in_scripts(event).add(*(event.command_key + rule.id for rule in rules), once=True)
 
 
@@ -44,8 +42,8 @@ def _in_scripts(event: Event) -> Journal:
 
 def _possible(policy: Policy, hints: list[Hint], words: set[str]) -> list[SecretRule]:
     names_alone = {word.rpartition("/")[2] for word in words}
-    by_file = [rule_id for rule_id, globs, _ in hints if files.any_matches(globs, words, policy.names)]
-    by_call = [rule_id for rule_id, _, tests in hints if _may_match(tests, words | names_alone)]
+    by_file = [hint["rule"] for hint in hints if files.any_matches(hint["files"], words, policy.names)]
+    by_call = [hint["rule"] for hint in hints if _may_match(hint["commands"], words | names_alone)]
     return _rules(policy, by_file) + [
         rule for rule in _rules(policy, by_call) if not rule.needs_name or _has_secret_name(words)
     ]

@@ -21,7 +21,7 @@ MAX_FILE_BYTES = 16 << 20
 
 def inspect(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> None:
     """Only text that the model typed out counts. What else replaces the file is judged as any loss is."""
-    globs = [glob for each in policy.secret_table()[-1].values() for glob in each]
+    globs = [glob for each in policy.secret_table()["files"].values() for glob in each]
     for effect in trace.effects:
         if isinstance(effect, (Write, Overwrite)) and effect.source.is_local:
             for path in (

@@ -63,7 +63,9 @@ class Search:
     def text(self, content: Content) -> str:
         """With what each marker may stand for."""
         text = SECRET if content.printer and self._prints_secret(content.printer) else content.text
-        for marker in () if is_known(text) else sorted(self._trace.listings.keys() & set(text)):
+        if is_known(text):
+            return text
+        for marker in sorted(self._trace.listings.keys() & set(text)):
             listing = self._trace.listings[marker]
             if isinstance(listing, Items):
                 stream = listing.stream if isinstance(listing, Printed) else listing.items
@@ -84,10 +86,9 @@ class Search:
     def substituted(self, call: Source) -> Iterator[Secret]:
         """What `$(op read …)` puts into an argument. It runs just before the call, and sets no variable."""
         calls = [run.source for run in self._trace.all(Run)]
-        earlier = calls[: calls.index(call)][-1:] if call in calls else []
         is_assigned = any(UNKNOWN in each for each in call.variables.values())
-        for printer in () if is_assigned else earlier:
-            yield from self.secrets(Content("", printer=printer), "")
+        if call in calls[1:] and not is_assigned:
+            yield from self.secrets(Content("", printer=calls[calls.index(call) - 1]), "")
 
     def _is_lifted(self, rule_id: str, path: str) -> bool:
         rule = self._inspection.policy.secret_rule(rule_id)
@@ -97,7 +98,5 @@ class Search:
         from handrail.guards.tools import matching
 
         policy = self._inspection.policy
-        rules = (
-            policy.secret_rule(hint[0]) for hint in policy.redactor(self._inspection.event.session).hints
-        )
+        rules = (policy.secret_rule(hint["rule"]) for hint in policy.secret_table()["hints"])
         return any(rule and not rule.needs_name and matching.prints_secret(rule, printer) for rule in rules)
