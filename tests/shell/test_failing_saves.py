@@ -1,5 +1,6 @@
 """A save counts only if its failure would stop what follows. The commands are judged, never run."""
 
+import random
 from types import SimpleNamespace
 
 import pytest
@@ -102,3 +103,25 @@ def test_a_pop_that_fails_in_a_long_line(dirty):
     line = "git stash; for n in {1..20}; do cp README.md $n.md; done; git stash pop"
     assert dirty.rules(f"{line}; git stash drop") == {"git/drop-stash"}
     assert dirty.verdict(line) == "pass"
+
+
+def shuffling(dice):
+    """A line that moves and copies notes.txt about, and then deletes something."""
+    places, names, steps = ["notes.txt"], list("abcd"), []
+    for _ in range(dice.randint(2, 4)):
+        old, new = dice.choice(places), dice.choice(["build/", ""]) + names.pop()
+        step = dice.choice(["mv {0} {1}", "cp {0} {1}", "cp {0} {1} && rm {0}"])
+        places = [*(each for each in places if each != old or step == "cp {0} {1}"), new]
+        steps += [step.format(old, new), dice.choice([";", ";", "&&"])]
+    return " ".join([*steps, "rm -r", dice.choice(["build", "c", "d", *places])])
+
+
+def test_two_runs_find_what_a_run_for_every_mix_of_failures_finds(dirty, monkeypatch):
+    monkeypatch.setattr(dirty, "keeps_state", False)
+    lines = [shuffling(random.Random(seed)) for seed in range(120)]
+    monkeypatch.setattr("handrail.shell.state.MAX_STATES", 400)
+    expected = {line: dirty.verdict(line) for line in lines}
+    assert set(expected.values()) == {"ask", "pass"}
+    monkeypatch.setattr("handrail.shell.state.MAX_STATES", 8)
+    monkeypatch.setattr("handrail.shell.run.saves.LONG_HISTORY", 0)
+    assert {line: dirty.verdict(line) for line in lines} == expected

@@ -95,7 +95,7 @@ STATEMENTS = [
     "f() print a; f; g h () { print b }; h; function i j { print c }; j",
     "() { print $1 } a b; function { print $2 } a b",
     "case a { a) print y ;| a) print z ;; b) print n }",
-    "case ab in (a|b)b) print y;; esac",
+    "case ab; in (a|b)b) print y;; esac",
     "print (z|a).txt a<1-5>.md",
     "x=/a/b.c; print ${${x:t}:r} ${${x%.c}##*/} $#x",
     "n=3; print {1..$n}",

@@ -76,6 +76,8 @@ def _pack(
 ) -> None:
     if not sources:
         return
+    if name == "-" and context.output_files:
+        name, is_slip = context.output_files[0], False
     if name in ("", "-", "/dev/null"):
         if removes:
             context.take(Delete(call, sources, recursive=True))

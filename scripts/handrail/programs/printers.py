@@ -115,8 +115,12 @@ def _cat(call: Call, context: Context) -> str:
 
 
 def _concatenate(call: Call, context: Context) -> None:
-    """The file that it writes holds each of the others, as an archive would."""
     _text_printer(_cat)(call, context)
+    _pack_into_output(call, context)
+
+
+def _pack_into_output(call: Call, context: Context) -> None:
+    """The file that it writes holds each of the others, as an archive would."""
     names = [name for name in call.operands if name != "-"]
     if names and (files := [file for file in context.output_files if not file.startswith("/dev/")]):
         context.take(*(Copy(call, [name], f"{files[0]}/{os.path.basename(name)}", False) for name in names))
@@ -233,6 +237,7 @@ HANDLERS: Handlers = {
     "print": _printer(_print),
     "seq": _printer(_sequence),
     "cat": _concatenate,
+    "compress": _pack_into_output,
     "base64": _printer(_base64),
     "select": _printer(_select),
     "tee": _printer(_select),

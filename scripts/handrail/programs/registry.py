@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _PRINTERS = (
     "none silent echo printf cat base64 select tee trim translate grep ripgrep ls pwd dirname basename "
-    "realpath which printenv print seq"
+    "realpath which printenv print seq compress"
 )
 _TRANSFERS = "copy move link install rsync compare mkdir mount mktemp chmod curl wget"
 _MODULES: dict[str, Callable[[], ModuleType]] = {

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import os
+
 from handrail.effects.listings import Items
-from handrail.effects.markers import UNKNOWN, quote
+from handrail.effects.markers import UNKNOWN, is_known, quote
 from handrail.effects.on_files import Delete
 from handrail.programs.context import Child
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from handrail.programs.call import Call
     from handrail.programs.context import Context, Handlers
 
 _MOST_FOLLOWED_SINGLY = 9
+_PARTS_OF_NAME: dict[str, Callable[[str], str]] = {
+    "{.}": lambda name: os.path.splitext(name)[0],
+    "{/}": os.path.basename,
+    "{//}": lambda name: os.path.dirname(name) or ".",
+    "{/.}": lambda name: os.path.splitext(os.path.basename(name))[0],
+}
 
 
 def _xargs(call: Call, context: Context) -> None:
@@ -42,16 +50,18 @@ def _parallel(call: Call, context: Context) -> None:
     command, items = words[:cut], [word for word in words[cut:] if word not in (":::", "::::")]
     if "::::" in words or not items:
         items = _items(call, context, whole_lines=True, files=items)
-    placeholder = (call.values("-I") or ["{}"])[-1]
-    if command and not any(placeholder in word for word in command):
-        command.append(placeholder)
-    if not command:
-        context.run_text(child, "\n".join(items))
-    elif call.has("-q", "--quote"):
-        each = _any_of(context, items)
-        context.run_words(child, [word.replace(placeholder, each) for word in command])
+    forms = {(call.values("-I") or ["{}"])[-1]: str, **_PARTS_OF_NAME}
+    if command and not any(form in word for word in command for form in forms):
+        command.append(next(iter(forms)))
+    escape = str if call.has("-q", "--quote") else quote
+    for form, take in forms.items():
+        if any(form in word for word in command):
+            parts = [take(item) if take is str or is_known(item) else UNKNOWN for item in items]
+            command = [word.replace(form, escape(_any_of(context, parts))) for word in command]
+    if command and escape is str:
+        context.run_words(child, command)
     else:
-        context.run_text(child, " ".join(command).replace(placeholder, quote(_any_of(context, items))))
+        context.run_text(child, " ".join(command) or "\n".join(items))
     context.may_fail()
 
 

@@ -50,6 +50,15 @@ class Expander(Fields):
                     raise UnreadableError(f"it expands to more than {MAX_ARGUMENTS:,} arguments")
         return arguments
 
+    def command(self, words: Sequence[Word]) -> list[str]:
+        if not (self.shell.is_zsh and words and words[0].literal == "noglob"):
+            return self.arguments(words)
+        options = self.shell.options
+        self.shell = replace(self.shell, options=options | {"noglob"})
+        arguments = self.arguments(words[1:])
+        self.shell = replace(self.shell, options=options)
+        return arguments
+
     def text(self, word: Word) -> str:
         """Without splitting or globbing, as in an assignment."""
         return "".join(" " if kind == NEXT else text for text, kind in self.pieces(word.parts))

@@ -55,6 +55,8 @@ def _expand_in_zsh(
         items = "".join("\0" if kind == NEXT else text for text, kind in pieces).split("\0")
         is_list = is_list or len(items) > 1
         items = items if index in (None, "@") else [UNKNOWN]
+    elif not parameter.name:
+        items = [UNKNOWN]
     elif index and "," in index:
         items = _items(parameter.name, None, True, expander)
         items, is_list = zsh.take_range(items, index) if is_array else [UNKNOWN], True

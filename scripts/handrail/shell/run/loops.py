@@ -50,6 +50,8 @@ def repeat(evaluator: Evaluator, node: tree.Loop, shell: Shell, frame: Frame) ->
 def iterate(expander: Expander, node: tree.For) -> list[Shell]:
     evaluator, names = expander.evaluator, node.variable.split()  # zsh takes several items to a round.
     items = list(expander.shell.positional) if node.words is None else expander.arguments(node.words)
+    # Where a glob that matches nothing vanishes, an earlier command may yet make such a file.
+    items = items or [word.source for word in node.words or () if "*" in (word.literal or "")]
     results, shells = [], [expander.shell]
     for at in range(0, len(items), len(names)):
         values = (items[at : at + len(names)] + [""] * len(names))[: len(names)]

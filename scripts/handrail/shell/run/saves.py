@@ -42,9 +42,9 @@ def after_step(starts: list[Shell], ends: list[Shell]) -> list[Shell]:
     running = [shell for shell in ends if not shell.jump]
     if len(running) < 2:
         return ends
-    whole = next((shell for shell in running if not shell.failed_saves), None)
-    first = next((changes(shell) for shell in starts if not shell.failed_saves and not shell.jump), None)
-    if whole and first is not None and _most_failures(running) > _most_failures(starts):
+    whole = max((shell for shell in running if not shell.failed_saves), key=changes, default=None)
+    first = max((changes(shell) for shell in starts if not shell.failed_saves and not shell.jump), default=0)
+    if whole and _most_failures(running) > _most_failures(starts):
         for effect, _ in zip(backwards(whole.history), range(changes(whole) - first)):
             effect.unchecked_until = effect.unchecked_until or changes(whole)
     return thinned(ends) if max(map(changes, running)) > LONG_HISTORY else ends

@@ -29,7 +29,7 @@ def run(evaluator: Evaluator, node: tree.Command, shell: Shell, frame: Frame) ->
     if node.words and node.words[0].literal in DECLARERS:
         return [_declare(expander, node)]
     # The words are expanded first: `HOME=x rm $HOME` removes the old home.
-    argv = expander.arguments(node.words)
+    argv = expander.command(node.words)
     outer_variables = expander.shell.variables
     for assignment in node.assignments:
         expander.shell = expander.shell.assign(

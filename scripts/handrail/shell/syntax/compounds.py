@@ -122,7 +122,9 @@ def _read_loop_words(scanner: Scanner) -> None:
 
 def _read_case_head(scanner: Scanner) -> None:
     scanner.emit(WORD, read_word(scanner))
-    scanner.skip_lines()
+    if scanner.skip_lines() == ";" and scanner.is_zsh:
+        scanner.advance()
+        scanner.skip_lines()
     if scanner.is_zsh and scanner.take_bare_word("{"):
         scanner.unit.awaited[-1] = "}"
     elif not scanner.take_bare_word("in"):

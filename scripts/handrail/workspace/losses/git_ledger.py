@@ -82,17 +82,21 @@ class GitLedger:
         return is_covered
 
     def _work_at(self, entry: Entry, copy: str) -> Work:
-        """An edited file that was copied or moved to a new name is untracked there."""
+        """An edited file that was copied or moved to a new name is untracked there, and the reverse."""
         is_new_file = entry.work == "edit" and copy not in entry.tracked_at and not os.path.lexists(copy)
-        return "untracked" if is_new_file else entry.work
+        if is_new_file:
+            return "untracked"
+        is_carried = entry.work == "untracked" and copy != entry.path
+        holder = next(filter(os.path.isfile, (copy, os.path.dirname(copy))), "") if is_carried else ""
+        return "edit" if holder and self._git.tracks_anything_in(self.root, holder) else entry.work
 
     def _is_nested(self, path: str) -> bool:
         return len(repository_root(path)) > len(self.root)
 
     def _affected(self, effect: GitEffect, work: Sequence[Work]) -> Iterator[tuple[Entry, set[str]]]:
         is_covered = self._covered(effect, work)
-        # An edit that has a new name counts as untracked.
-        kinds = _kinds(effect, [*work, "edit"] if "untracked" in work else work)
+        # A copy of one of these may count as the other.
+        kinds = _kinds(effect, [*work, "edit", "untracked"] if {"edit", "untracked"} & {*work} else work)
         for entry in self._entries.near(self._tops(effect), kinds):
             if covered := {copy for copy in entry.copies if is_covered(entry, copy)}:
                 yield entry, covered

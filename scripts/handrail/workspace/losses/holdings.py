@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from handrail.base.fields import Fields, replace
 from handrail.base.locations import upwards
+from handrail.effects.on_git import Commit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ class Entry(Fields):
     copies: frozenset[str]
     tracked_at: frozenset[str]  # `git mv` adds to these
     unmade: frozenset[str] = frozenset()  # the copies that a failed save did not make
+    # Saves may have failed to take it from its path. The run in which all fail tells if it is lost there.
+    was_left: bool = False
 
 
 class Holdings:
@@ -33,8 +36,10 @@ class Holdings:
         self.by_path: dict[str, Entry] = {}
         self._all: list[Entry] = []
         self._index: dict[str, dict[Work, dict[Entry, None]]] = {}
+        self._left: dict[str, Entry] = {}
         self._searches = 0
         self._unchecked_until = 0
+        self._is_commit = False
         self._if_failed: list[tuple[int, Entry, Entry]] = []
 
     def __bool__(self) -> bool:
@@ -60,8 +65,9 @@ class Holdings:
 
     def change(self, entry: Entry, copies: Iterable[str], work: Work | None = None) -> None:
         copies = frozenset(copies)
-        # While the work is where it began, the run in which every save fails tells what becomes of it.
-        if self._unchecked_until and entry.path not in entry.copies and not copies <= entry.copies:
+        # Or each of many commits would take again all that the earlier ones may have left staged.
+        is_retried = entry.was_left and self._is_commit
+        if self._unchecked_until and not copies <= entry.copies and not is_retried:
             self._if_failed.append((self._unchecked_until, entry, replace(entry)))
         for key in self._keys(entry):
             del self._index[key][entry.work][entry]
@@ -71,17 +77,28 @@ class Holdings:
     def reach(self, effect: PathEffect) -> None:
         """Before each effect: from here on, the saves that nothing has checked may not have taken place."""
         self._unchecked_until = effect.unchecked_until if effect.is_in_doubt else 0
+        self._is_commit = isinstance(effect, Commit)
         due = [each for each in self._if_failed if each[0] <= effect.depth]
         self._if_failed = (
             [each for each in self._if_failed if each[0] > effect.depth] if due else self._if_failed
         )
         for _, saved, unsaved in due:
             unsaved.unmade |= saved.copies - unsaved.copies
-            if unsaved.copies <= saved.copies:  # What takes all of the saved copies takes these too.
-                self.change(saved, unsaved.copies)
-                saved.unmade = unsaved.unmade
-            else:
-                self._admit(unsaved)
+            unsaved.was_left |= unsaved.path in unsaved.copies
+            self._allow(unsaved, saved)
+
+    def _allow(self, unsaved: Entry, saved: Entry) -> None:
+        """An entry stands for any that has all of its copies, since what takes those takes its own."""
+        if unsaved.copies <= saved.copies and unsaved.was_left == saved.was_left:
+            self.change(saved, unsaved.copies)
+            saved.unmade = unsaved.unmade
+            return
+        if unsaved.path in unsaved.copies:
+            left = self._left.get(unsaved.path)
+            if left and left.copies and left.copies <= unsaved.copies and left.work == unsaved.work:
+                return
+            self._left[unsaved.path] = unsaved
+        self._admit(unsaved)
 
     def _admit(self, entry: Entry) -> None:
         self._all.append(entry)

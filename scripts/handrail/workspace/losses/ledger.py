@@ -26,17 +26,20 @@ class Ledger:
 
     def add_all_that_reaches(self, regions: list[str], last: PathEffect) -> list[str]:
         """Add the work in the regions, and what the line leaves nowhere else. Returns where it is now."""
-        found, seen = list(regions), set(regions)
+        # Each region is searched up to the effect that carries it on, so moves there and back make no circle.
+        waiting, searched = [(region, last) for region in regions], dict[str, int]()
         has_removals = disk.removes_anything(last.previous)
-        for region in found:
-            if self._is_replaced_already(region, last, has_removals=has_removals):
+        for region, until in waiting:
+            if searched.get(region, -1) >= until.depth:
                 continue
-            for effect in self.resolver.arrivals.touching(region, last.previous) if has_removals else ():
-                sources = set(self._sources(effect, region, last)) - seen
-                found += sorted(sources)
-                seen |= sources
+            searched[region] = until.depth
+            if self._is_replaced_already(region, until, has_removals=has_removals):
+                continue
+            arrivals = self.resolver.arrivals.touching(region, until.previous) if has_removals else ()
+            for effect in sorted(arrivals, key=lambda effect: -effect.depth):
+                waiting += [(source, effect) for source in self._sources(effect, region, last)]
             self.entries.add(self.resolver.workspace.unsaved_below(region))
-        return found
+        return list(searched)
 
     def _is_replaced_already(self, file: str, last: PathEffect, *, has_removals: bool) -> bool:
         """Then what it held was weighed at that earlier step."""
@@ -100,7 +103,7 @@ class Ledger:
         for entry in self.entries.near(tops):
             if hit := {copy for copy in entry.copies if is_hit(entry, copy)}:
                 self.entries.change(entry, entry.copies - hit)
-                if not entry.copies:
+                if not entry.copies and not (entry.was_left and entry.path in hit):
                     lost[entry.path] = entry.work
         return lost
 
