@@ -20,7 +20,7 @@ TREES = {
 }
 # A part may import those before it.
 ORDER = [
-    *"base effects host languages programs shell workspace redaction policy snapshots audit".split(),
+    *"base effects host languages programs shell redaction workspace policy snapshots audit".split(),
     *"install guards runner failed_output cli entrypoints __main__".split(),
 ]
 LIBRARIES = ["bashlex", "detect_secrets", "pathspec", "tomli", "yaml"]

@@ -1,4 +1,4 @@
-"""What a user adds to a list in `[names]` changes the verdict, unless a site has locked anything."""
+"""What a user adds to a list in `[names]` changes the verdict, unless it could loosen a locked rule."""
 
 import pytest
 
@@ -28,6 +28,43 @@ def test_an_added_name_counts(files, dirty, line, command, before, after):
 @pytest.mark.parametrize("name", [".env", ".env.local", "prod.env", ".dev.vars"])
 def test_every_env_file_is_kept_from_everyones_writes(dirty, name):
     assert dirty.rules(f"chmod 666 {name}") == {"permissions/broad"}
+
+
+@pytest.mark.parametrize("name", [".env.example", ".env.dist", "sample.env"])
+def test_a_template_holds_nothing_to_keep_from_them(dirty, name):
+    assert dirty.rules(f"chmod 777 {name}") == set()
+
+
+def test_a_script_is_read_in_the_language_of_an_added_ending(files, dirty):
+    dirty.write("wipe.pyw", "import shutil\nshutil.rmtree('src')\n")
+    files.user('[names]\nscript-endings = ["pyw:python"]\n')
+    assert dirty.rules("./wipe.pyw") == {"filesystem/unsaved-work"}
+
+
+def test_a_rule_knows_an_added_program_with_its_version(files, dirty):
+    rule = '[command.no-gems]\nargv = ["gem", "install"]\n'
+    files.user(rule)
+    assert dirty.rules("gem3.2 install rake") == set()
+    files.user(rule + '[names]\nversioned-programs = ["gem"]\n')
+    assert dirty.rules("gem3.2 install rake") == {"user/no-gems"}
+
+
+@pytest.mark.parametrize(
+    ("lock", "refused"),
+    [
+        ("audit/retention-days", set()),
+        ("git/force-push", {"script-endings"}),
+        ("git/clean", {"script-endings", "main-branches"}),
+        ("secrets/*", {"script-endings", "template-words"}),
+        ("*", {"script-endings", "main-branches", "template-words"}),
+    ],
+)
+def test_a_lock_forbids_only_the_additions_that_could_loosen_its_rule(files, lock, refused):
+    lists = ["script-endings", "main-branches", "template-words", "key-files"]
+    files.site(f'lock = ["{lock}"]\n')
+    files.user("[names]\n" + "".join(f'{name} = ["added"]\n' for name in lists))
+    names = vars(policy.load(files.root).names)
+    assert {name for name in lists if "added" not in names[name.replace("-", "_")]} == refused
 
 
 def test_a_branch_that_was_squashed_into_an_added_main_branch_is_free(files, dirty):

@@ -72,6 +72,12 @@ def is_listed(globs: Iterable[str], name: str) -> bool:
     return matches_any(map(glob, globs), name)
 
 
+def listed_under(entries: Iterable[str], key: str) -> list[str]:
+    """For a list in `[names]` whose entries are `KEY:VALUE,VALUE`."""
+    found = (entry.partition(":")[2] for entry in entries if entry.startswith(f"{key}:"))
+    return [value for values in found for value in values.split(",")]
+
+
 def _matches_pieces(pieces: list[str], text: str) -> bool:
     start, end = len(pieces[0]), len(text) - len(pieces[-1])
     if start > end or not text.startswith(pieces[0]) or not text.endswith(pieces[-1]):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     StatementLanguage = Literal["sql", "mongo", "redis"]
     Passes = Literal["all", "grep", "sed", "awk", "cut", "head", "tail", "jq", "environment", "template"]
     Handler = Literal["none", "silent", "echo", "printf", "cat", "base64", "select", "tee", "trim", "translate", "grep", "ripgrep", "ls", "pwd", "dirname", "basename", "realpath", "which", "printenv", "print", "seq", "compress", "copy", "move", "link", "install", "rsync", "compare", "mkdir", "mount", "mktemp", "chmod", "curl", "wget", "tar", "zip", "unzip", "find", "fd", "xargs", "parallel", "rimraf", "git", "git-config", "patch", "apply-patch", "git-query", "make", "just", "package-manager", "create", "empty-folder", "ask-to-empty-folder", "zargs", "zmv", "list-containers", "remove-containers", "pgrep", "ps", "turbo", "lerna", "nx", "wrapper", "after-dashes", "keystrokes", "applescript", "interpreter", "executable", "notebooks", "database", "pg-dump", "mysqldump"]
-    ProgramKey = Literal["argv", "same_as", "handler", "value_options", "switches", "single_dash", "abbreviates", "dry_run", "goals", "own_commands", "flags", "operands", "runs", "skip_operands", "shell_options", "chdir_options", "unsets", "operand_variable", "switches_user", "place", "mount_options", "language", "code", "script", "read_only", "pushes", "undoes", "downloads", "sends", "uploads", "passes", "reads", "writes", "overwrites", "deletes", "changes_permissions", "target", "further_targets", "target_parts", "target_pattern", "sets_target", "sets_target_of", "recursive", "recursive_flags"]
+    ProgramKey = Literal["argv", "same_as", "handler", "value_options", "switches", "single_dash", "abbreviates", "dry_run", "goals", "own_commands", "task_files", "flags", "operands", "runs", "skip_operands", "shell_options", "chdir_options", "unsets", "operand_variable", "switches_user", "place", "mount_options", "language", "code", "script", "read_only", "pushes", "undoes", "downloads", "sends", "uploads", "passes", "reads", "writes", "overwrites", "deletes", "changes_permissions", "target", "further_targets", "target_parts", "target_pattern", "sets_target", "sets_target_of", "recursive", "recursive_flags"]
     CommandRisk = Literal["system-files", "home-directory", "outside-files", "unsaved-files", "ignored-data", "repository", "remote-files", "unknown-target", "device", "system-permissions", "broad-permissions", "git-edits", "git-untracked", "git-stashes", "git-commits", "container", "git-unfetched", "remote-deletion", "downloaded-code", "secret-committed", "secret-pushed", "secret-in-source", "secret-sent", "fork-bomb", "placeholder"]
     EventRisk = Literal["secret-in-prompt", "secret-file-mention", "secret-in-results", "secret-in-skill", "secret-in-instructions", "secret-in-changed-file", "placeholder-write", "secret-overwrite", "weakened-config"]
     TaskRisk = Literal["secret"]
@@ -155,6 +155,7 @@ class Program(PolicyTable):
     dry_run: Sequence[Flag] | None = None
     goals: bool | None = None
     own_commands: Sequence[str] | None = None
+    task_files: Sequence[str] | None = None
     flags: Sequence[Sequence[Flag]] | None = None
     operands: Sequence[Pattern] | None = None
     runs: Literal["command", "shell"] | None = None
@@ -253,28 +254,33 @@ class Names(PolicyTable):
     disposable_containers: Sequence[str] = ()
     database_images: Sequence[str] = ()
     read_only_tools: Sequence[str] = ()
+    wrapped_endings: Sequence[str] = ()
     env_files: Sequence[str] = ()
-    key_files: Sequence[str] = ()
     template_words: Sequence[str] = ()
     document_endings: Sequence[str] = ()
     settings_endings: Sequence[str] = ()
     test_folders: Sequence[str] = ()
     unsearched_folders: Sequence[str] = ()
     viewers: Sequence[str] = ()
-    wrapped_endings: Sequence[str] = ()
-    program_folders: Sequence[str] = ()
     temp_folders: Sequence[str] = ()
     cache_roots: Sequence[str] = ()
     cache_queries: Sequence[str] = ()
     system_trees: Sequence[str] = ()
     system_folders: Sequence[str] = ()
-    private_system_files: Sequence[str] = ()
-    key_folders: Sequence[str] = ()
     public_files: Sequence[str] = ()
     leftover_files: Sequence[str] = ()
     lock_files: Sequence[str] = ()
+    code_endings: Sequence[str] = ()
     history_folders: Sequence[str] = ()
     main_branches: Sequence[str] = ()
+    example_words: Sequence[str] = ()
+    program_folders: Sequence[str] = ()
+    versioned_programs: Sequence[str] = ()
+    script_endings: Sequence[str] = ()
+    key_files: Sequence[str] = ()
+    key_folders: Sequence[str] = ()
+    private_system_files: Sequence[str] = ()
+    private_words: Sequence[str] = ()
 
 
 RULE_CLASSES: dict[str, type[Rule]] = {"command": CommandRule, "path": PathRule, "secret": SecretRule, "task": TaskRule, "event": EventRule}

@@ -8,7 +8,7 @@ from handrail.base.outcome import ACTIONS
 from handrail.host.events import EVENTS
 from handrail.policy import values
 from handrail.policy.gitignore import PathPattern
-from handrail.policy.names import NAME_LISTS, SHARED_NAME_LISTS
+from handrail.policy.names import LOCKED_BY_ID, NAME_LISTS
 from handrail.policy.risks import COMMAND_RISKS, EVENT_RISKS, TASK_RISKS
 from handrail.policy.values import Boolean, Choice, Count, Key, ListOf, MapOf, Regex, Shaped, Table, Value
 from handrail.programs import registry
@@ -35,7 +35,7 @@ UNDO_LIMITS = {
     "undo-retention-days": (7, 1, "How long a call can be undone."),
     "undo-loss-retention-days": (30, 1, "The same for a call that lost something."),
 }
-# The id by which a site locks each setting, and each list of names.
+# The id by which a site locks each setting, and some lists of names.
 LOCK_IDS = {
     "exit-trap": "secrets/exit-trap",
     "unattended": "self/unattended",
@@ -44,7 +44,7 @@ LOCK_IDS = {
     "undo": "undo/on",
     "undo-exclude": "undo/exclude",
     **{name: name.replace("-", "/", 1) for name in UNDO_LIMITS},
-    **{name: f"filesystem/{name}" for name in NAME_LISTS},
+    **{name: f"filesystem/{name}" for name in LOCKED_BY_ID},
 }
 
 TEXT = Value()
@@ -250,6 +250,7 @@ PROGRAM = Table(
         "dry-run": Key(FLAGS, "With one of these flags, or with `--help`, the call does nothing."),
         "goals": Key(Boolean(), "Each operand is a subcommand of its own, as with make."),
         "own-commands": Key(TEXTS, "For a task runner: its own subcommands, which run no task of that name."),
+        "task-files": Key(TEXTS, "For make or just: the files that it looks for, unless it is given one."),
         "flags": Key(ListOf(FLAGS), "The keys below hold only with a flag from every group."),
         "operands": Key(GLOBS, "They hold only if an operand matches one of these."),
         "runs": Key(
@@ -361,7 +362,7 @@ SETTINGS_TABLE = Table(
         },
     }
 )
-NAMES = Table({name: Key(TEXTS, meaning) for name, meaning in (NAME_LISTS | SHARED_NAME_LISTS).items()})
+NAMES = Table({name: Key(TEXTS, meaning) for name, meaning in NAME_LISTS.items()})
 TABLES = {
     "command": COMMAND,
     "path": PATH,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from handrail.host.events import REPLY_KEYS
 from handrail.host.mcp_call import plain_name
 from handrail.policy import coherence, grammar
 from handrail.policy.document import Document
+from handrail.policy.names import MAY_LOOSEN
 from handrail.policy.sources import BUILT_IN, SITE_EXTRA
 from handrail.policy.trust import Privilege
 
@@ -162,14 +164,20 @@ class Layers:
 
     def _change_values(self, document: Document, table: str, values: Settings | Names) -> None:
         for name, value in document.content.get(table, {}).items():
-            lock_id, attribute = grammar.LOCK_IDS.get(name), name.replace("-", "_")
-            earlier = getattr(values, attribute)
-            # A setting without an id loosens every rule, so any lock forbids it.
-            lock = next(((g, site) for g, site in self.locks if not lock_id or fnmatchcase(lock_id, g)), None)
+            attribute = name.replace("-", "_")
+            earlier, lock = getattr(values, attribute), next(self._locks_on(name), None)
             if lock and value not in (earlier, "all") and value is not True:
-                self._refuse(document, lock_id or lock[0], lock[1].path)
+                self._refuse(document, *lock)
             else:
                 setattr(values, attribute, [*earlier, *value] if isinstance(value, list) else value)
+
+    def _locks_on(self, name: str) -> Iterator[tuple[str, str]]:
+        """What keeps a setting or a list of names from being loosened: a locked id, and its site's file."""
+        if lock_id := grammar.LOCK_IDS.get(name):
+            return ((lock_id, site.path) for glob, site in self.locks if fnmatchcase(lock_id, glob))
+        if may_loosen := MAY_LOOSEN.get(name):
+            return ((rule.id, rule.locked_by) for rule in self.rules if rule.locked_by and may_loosen(rule))
+        return ((glob, site.path) for glob, site in self.locks)  # Any other setting loosens every rule.
 
     def _may_loosen(self, rule: Rule, document: Document) -> bool:
         if rule.locked_by:

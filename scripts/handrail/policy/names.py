@@ -1,6 +1,14 @@
 """The keys of `[names]`: what the name of a file, a folder or a program says about it."""
 
-NAME_LISTS = {
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from handrail.base.rules import CommandRule, EventRule, Rule, SecretRule, TaskRule
+from handrail.policy.risks import SECRET_RISKS
+
+# A site locks each of these by an id of its own.
+LOCKED_BY_ID = {
     "cache-folders": "Folders that only a tool writes in, wherever they are.",
     "output-folders": "Folders that hold output, unless git tracks something inside.",
     "output-files": "Untracked files that a tool can make again.",
@@ -14,30 +22,60 @@ NAME_LISTS = {
     "disposable-containers": "Words in a container's name that say it may be removed.",
     "database-images": "Words in an image's name that say its containers hold data.",
     "read-only-tools": "Claude Code's and MCP servers' tools that change no file, so undo takes no snapshot.",
+    "wrapped-endings": "What compressing or encrypting adds to a name. Undo takes that for no loss.",
 }
 
-# These bear on rules of several packs, so any lock at all keeps later layers from adding to them.
-SHARED_NAME_LISTS = {
+_OF_SECRETS = {
     "env-files": "Files of variables, which are the proper place for a secret.",
-    "key-files": "Other files of secrets, which are not to be writable by everyone.",
     "template-words": "Words that make a file such as `.env.example` a template, which holds no real secret.",
     "document-endings": "Endings of prose, in which a placeholder is never meant as a value.",
     "settings-endings": "Endings or names of settings, in which it nearly always is.",
     "test-folders": "Folders whose private keys and env files are a test's own.",
     "unsearched-folders": "Folders that are not searched for known values. Not globs.",
+}
+_OF_LOSSES = {
     "viewers": "Programs that show a file's lines, which the agent has then seen. Not globs.",
-    "wrapped-endings": "What compressing or encrypting adds to a name. Undo takes that for no loss.",
-    "program-folders": "Where an event rule's `run` finds a project's own programs. Not globs.",
     "temp-folders": "Absolute folders whose contents are nobody's work. Not globs.",
     "cache-roots": "Caches outside the project, each starting with / or ~/. Not globs.",
     "cache-queries": "The last words of a command that prints a cache's folder, in lower case. Not globs.",
     "system-trees": "Folders in / that, with all directly inside them, are needed to run the machine.",
     "system-folders": "Other folders in / that must stay.",
-    "private-system-files": "System files whose mode is not to be changed at all.",
-    "key-folders": "Folders outside the project whose files are private.",
-    "public-files": "The files in those that anyone may read.",
+    "public-files": "The files in `key-folders` that anyone may read.",
     "leftover-files": "Files in the home directory that nobody would miss.",
     "lock-files": "Tracked files whose edits a tool can make again.",
+    "code-endings": "Endings of files that are no data, whatever `private-words` they have. Not globs.",
     "history-folders": "Where version control other than git keeps its history. Not globs.",
     "main-branches": "Branches into which others are squashed. Not globs.",
+}
+_OF_ALL_RULES = {
+    "example-words": "Words that make a file an example: no data, and a place for placeholders. Not globs.",
+    "program-folders": "Where an event rule's `run` finds a project's own programs. Not globs.",
+    "versioned-programs": "Programs that a rule also knows with a version, such as `python3.12`. Not globs.",
+    "script-endings": "`ENDING:PROGRAM`, for a script whose first line names no program that Handrail knows.",
+}
+_ONLY_STRICTER = {
+    "key-files": "Files of secrets, beside `env-files`, that are not to be writable by everyone.",
+    "key-folders": "Folders outside the project whose files are private.",
+    "private-system-files": "System files whose mode is not to be changed at all.",
+    "private-words": "Words that make an ignored file likely the only copy of something. Not globs.",
+}
+NAME_LISTS = LOCKED_BY_ID | _OF_SECRETS | _OF_LOSSES | _OF_ALL_RULES | _ONLY_STRICTER
+
+
+def _guards_secrets(rule: Rule) -> bool:
+    if isinstance(rule, (CommandRule, EventRule, TaskRule)):
+        return rule.risk in (*SECRET_RISKS, "broad-permissions")  # That one is about env files too.
+    return isinstance(rule, SecretRule)
+
+
+def _guards_work(rule: Rule) -> bool:
+    return isinstance(rule, CommandRule) and rule.risk not in (None, *SECRET_RISKS)
+
+
+# For each list without an id: whether an addition could loosen a rule, whose lock then forbids it.
+MAY_LOOSEN: dict[str, Callable[[Rule], bool]] = {
+    **dict.fromkeys(_OF_SECRETS, _guards_secrets),
+    **dict.fromkeys(_OF_LOSSES, _guards_work),
+    **dict.fromkeys(_OF_ALL_RULES, lambda rule: True),
+    **dict.fromkeys(_ONLY_STRICTER, lambda rule: False),
 }

@@ -48,3 +48,6 @@ EVENT_RISKS = {
     "secret-overwrite": ("PreToolUse", "A Write would drop a secret that the model never saw."),
     "weakened-config": ("ConfigChange", "A change of settings weakens protection."),
 }
+SECRET_RISKS = [
+    risk for risk in (*COMMAND_RISKS, *TASK_RISKS, *EVENT_RISKS) if risk.startswith(("secret", "placeholder"))
+]

@@ -8,7 +8,7 @@ from handrail.base.fields import replace
 from handrail.effects.markers import DOWNLOAD, absolute
 from handrail.programs.arguments import STATEMENT_LANGUAGES
 from handrail.programs.context import Child, wrapped_by
-from handrail.programs.scripts import STDIN, read_script
+from handrail.programs.scripts import STDIN, language_by_ending, read_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,14 +17,6 @@ if TYPE_CHECKING:
     from handrail.base.rules import Language
     from handrail.programs.call import Call
     from handrail.programs.context import Context, Handlers
-
-_BY_EXTENSION: dict[str, Language] = {
-    **dict.fromkeys((".js", ".mjs", ".cjs", ".ts"), "javascript"),
-    ".py": "python",
-    ".rb": "ruby",
-    ".pl": "perl",
-    ".php": "php",
-}
 
 
 def _interpreter(call: Call, context: Context) -> None:
@@ -62,7 +54,7 @@ def _executable(call: Call, context: Context) -> None:
     names = [word for word in shebang if not word.startswith("-") and not word.endswith("/env")] or ["sh"]
     named = context.parse(names[0]).declaration.language
     # A runner such as uv goes by the file's name, and may itself stand in the first line.
-    by_name = "python" if "uv" in names else _BY_EXTENSION.get(os.path.splitext(call.program)[1])
+    by_name = "python" if "uv" in names else language_by_ending(call.program, context)
     language = (named or by_name) if text.startswith("#!") else (by_name or named)
     if language and language not in STATEMENT_LANGUAGES:
         child = Child(call.cwd, options=_shell_options(os.path.basename(names[0]), shebang))

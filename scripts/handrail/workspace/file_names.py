@@ -41,10 +41,10 @@ class FileNames:
         """Whether an ignored file is likely the only copy of something."""
         words = name.lower().replace("_", ".").replace("-", ".").split(".")
         is_test_database = "test" in words and words[-1] in ("db", "sqlite", "sqlite3")
-        if is_test_database or not {"example", "sample", "template"}.isdisjoint(words):
+        if is_test_database or not set(words).isdisjoint(self.lists.example_words):
             return False
-        is_code = words[-1] in ("js", "ts", "map", "pyc", "o", "class", "log")
-        sounds_private = not {"local", "secret", "secrets", "credentials"}.isdisjoint(words)
+        is_code = words[-1] in self.lists.code_endings
+        sounds_private = not set(words).isdisjoint(self.lists.private_words)
         return self._is_listed_data(name) or (sounds_private and not is_code)
 
 

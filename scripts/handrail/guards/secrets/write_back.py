@@ -126,7 +126,7 @@ def _kind_of(path: str, names: Names) -> Kind:
     for part in reversed(parts[1:] or parts):
         if is_listed(names.document_endings, part):
             return "document"
-        if part in ("example", "sample", "template"):
+        if part in names.example_words:
             return "template"
         if is_listed(names.settings_endings, part):
             return "settings"

@@ -122,11 +122,11 @@ def _match(test: CallTest, call: Call, start: int) -> tuple[Call, int] | None:
 
 
 def _names(call: Call) -> list[str]:
-    """`python`, `python3` and `python3.12` are one program to whoever writes a rule. So is `pip`."""
+    """`python`, `python3` and `python3.12` are one program to whoever writes a rule."""
     stem = call.program.rstrip("0123456789.")
-    return (
-        list(dict.fromkeys((call.program, stem, f"{stem}3"))) if stem in ("python", "pip") else [call.program]
-    )
+    if stem not in call.names.versioned_programs:
+        return [call.program]
+    return list(dict.fromkeys((call.program, stem, f"{stem}3")))
 
 
 def _path(call: Call) -> str:

@@ -7,6 +7,7 @@ import os
 from handrail.effects import disk
 from handrail.effects.markers import absolute, is_assignment, is_known, quote
 from handrail.programs.context import wrapped_by
+from handrail.programs.scripts import language_by_ending
 from handrail.programs.tasks.task_files import TaskFiles
 
 TYPE_CHECKING = False
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from handrail.programs.call import Call
     from handrail.programs.context import Context, Handlers
 
-_MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
-_JUSTFILES = ("justfile", "Justfile", ".justfile")
 _RUN = ("run", "run-script", "rum", "urn")
 _NPM_SHORTHANDS = {"test": "test", "t": "test", "start": "start", "stop": "stop", "restart": "restart"}
 _WITHOUT_SCRIPTS = ("--ignore-scripts", "--dry-run", "--lockfile-only", "--package-lock-only")
@@ -36,7 +35,8 @@ def _make(call: Call, context: Context) -> None:
         is_there = is_known(path) and os.path.isfile(path) and not disk.may_be_gone(path, call.history)
         return os.path.getmtime(path) if is_there and not call.has("-B", "--always-make") else None
 
-    if text := next(filter(None, map(read, call.values("-f", "--file", "--makefile") or _MAKEFILES)), None):
+    names = call.values("-f", "--file", "--makefile") or call.declaration.task_files or ()
+    if text := next(filter(None, map(read, names)), None):
         from handrail.languages import makefile
 
         given = dict(operand.split("=", 1) for operand in call.operands if is_assignment(operand))
@@ -52,7 +52,7 @@ def _make(call: Call, context: Context) -> None:
 
 def _just(call: Call, context: Context) -> None:
     files = TaskFiles(call, context)
-    if path := files.nearest(call.cwd, call.values("-f", "--justfile") or _JUSTFILES):
+    if path := files.nearest(call.cwd, call.values("-f", "--justfile") or call.declaration.task_files or ()):
         from handrail.languages import justfile
 
         folder = call.cwd if call.has("-d", "--working-directory") else os.path.dirname(path)
@@ -73,7 +73,7 @@ def _package_manager(call: Call, context: Context) -> None:
         _run_own_scripts(call, files, words)
     is_installed_program = words and call.program != "npm" and not call.values("-e", "--eval")
     if is_installed_program and not context.is_finished and not files.is_running:
-        is_file = call.program == "bun" and words[0].endswith((".js", ".ts", ".mjs", ".cjs", ".tsx"))
+        is_file = call.program == "bun" and language_by_ending(words[0], context) == "javascript"
         context.run_words(wrapped_by(call), ["node", *words] if is_file else words)
 
 

@@ -6,6 +6,7 @@ import os
 
 from handrail.base.locations import is_within
 from handrail.base.patterns import is_listed
+from handrail.redaction.known.files import is_real_env_file
 from handrail.workspace.losses.loss import of_path
 
 TYPE_CHECKING = False
@@ -46,9 +47,8 @@ def losses(effect: ChangeMode, resolver: PathResolver) -> Iterator[Loss]:
 
 def _is_broad_in_project(path: str, mode: str, is_recursive: bool, names: Names) -> bool:
     if _grants_everyone(mode, "w"):
-        return is_recursive or is_listed(
-            [*names.env_files, *names.key_files, "*.sock"], os.path.basename(path)
-        )
+        is_key = is_listed([*names.key_files, "*.sock"], os.path.basename(path))
+        return is_recursive or is_key or is_real_env_file(path, names)
     return is_recursive and _locks_owner_out(mode) and os.path.isdir(path)
 
 
