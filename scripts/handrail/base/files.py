@@ -50,8 +50,10 @@ def read_text(path: str, limit: int) -> str | None:
 
 def unchanged_for(folder: str, days: int) -> list[str]:
     """The paths in a folder that were last changed longer ago."""
+    if not os.path.isdir(folder):
+        return []
     oldest_kept, found = time.time() - days * 24 * 60 * 60, []
-    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+    for name in os.listdir(folder):
         try:
             if os.lstat(path := os.path.join(folder, name)).st_mtime < oldest_kept:
                 found.append(path)

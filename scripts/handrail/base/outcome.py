@@ -119,7 +119,11 @@ class Outcome:
         """Whether the call is refused, or waits for a yes."""
         return self.verdict == "ask" or self.verdict == "deny"
 
+    def in_force(self, action: Action) -> list[Finding]:
+        """The findings with this action that nothing has lifted."""
+        return [finding for finding in self.findings if finding.action == action and not finding.lifted_by]
+
     @property
     def deciding(self) -> list[Finding]:
         verdict = self.verdict
-        return [finding for finding in self.findings if finding.action == verdict and not finding.lifted_by]
+        return [] if verdict == "pass" else self.in_force(verdict)

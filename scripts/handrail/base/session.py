@@ -43,6 +43,11 @@ class Journal:
         return entries
 
 
+def written_secrets(session: str) -> Journal:
+    """The digests of those that the model wrote itself, and so knows."""
+    return Journal(session, "written-secrets")
+
+
 def prune(current: str) -> None:
     """Remove the folders of conversations that have long been idle."""
     if os.path.isdir(own := locations.session(current)):

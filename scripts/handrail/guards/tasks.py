@@ -11,8 +11,9 @@ from handrail.policy.model import Policy, finding
 
 
 def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
-    task = event.task
-    for rule in policy.task_rules() if task else ():
+    if not (task := event.task):
+        return
+    for rule in policy.task_rules():
         try:
             if fault := find_fault(rule, task, policy, event.session):
                 outcome.findings.append(finding(rule, detail=fault, subject=task.get("title", "")))

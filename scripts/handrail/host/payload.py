@@ -109,7 +109,7 @@ class Event:
         """The absolute path that the event or its file tool is about, or ""."""
         field = _PATH_FIELDS.get(self.tool, "file_path")
         named = self._path_at(f"tool_input.{field}" if self.is_file_tool else field)
-        return named and os.path.join(self.cwd, os.path.expanduser(named))
+        return named and self.absolute(named)
 
     @property
     def command_key(self) -> str:
@@ -120,6 +120,15 @@ class Event:
     def command_words(self) -> set[str]:
         """Roughly split. They rule out most commands before the shell's reader is loaded for one."""
         return set(self.command.translate(_SEPARATORS).split())
+
+    @property
+    def simple_commands(self) -> list[list[str]]:
+        """The words of each, as they look: enough to tell which files a plain `cat` has shown."""
+        lines = self.command.replace("&&", "\n").replace(";", "\n").splitlines()
+        return [[word.strip("'\"") for word in line.split()] for line in lines if line.strip()]
+
+    def absolute(self, name: str) -> str:
+        return os.path.join(self.cwd, os.path.expanduser(name))
 
     @property
     def task(self) -> dict[str, str]:

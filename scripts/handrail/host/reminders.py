@@ -44,23 +44,21 @@ def shown_files(event: Event) -> list[str]:
     if event.tool != "Bash" or any(mark in event.command for mark in "|<>"):
         return []
     shown = []
-    for line in event.command.replace("&&", "\n").replace(";", "\n").splitlines():
-        program, *words = line.split() or [":"]
+    for program, *words in event.simple_commands:
         if program in _HARMLESS:
             continue
-        if not (path := _only_file(program, words, event.cwd)):
+        if not (path := _only_file(program, words, event)):
             return []
         shown.append(path)
     return shown
 
 
-def _only_file(program: str, words: list[str], cwd: str) -> str:
+def _only_file(program: str, words: list[str], event: Event) -> str:
     allowed = _SHOWING.get(program, _SEARCHING.get(program))
     short_options = "".join(word[1:] for word in words if word[:1] == "-" and word[:2] != "--")
     if allowed is None or short_options.strip(allowed + "0123456789"):
         return ""
-    named = (os.path.join(cwd, os.path.expanduser(word.strip("'\""))) for word in words)
-    paths = list(filter(os.path.isfile, named))
+    paths = list(filter(os.path.isfile, map(event.absolute, words)))
     return os.path.normpath(paths[0]) if len(paths) == 1 else ""
 
 

@@ -67,10 +67,10 @@ def possible_files(event: Event, viewers: Sequence[str]) -> list[str]:
     """Those whose lines a result may show. A command counts if it names one of these programs."""
     if not event.shell:
         return [event.path] if event.path and event.tool_kind != "search" else []
-    words = event.command.replace(";", " ").split()[:_MOST_NAMES]
+    words = [word for command in event.simple_commands for word in command][:_MOST_NAMES]
     if set(viewers).isdisjoint(words):
         return []
-    paths = [os.path.join(event.cwd, os.path.expanduser(word.strip("'\""))) for word in words]
+    paths = list(map(event.absolute, words))
     for word, following in zip(words, paths[1:]):
         if word in viewers and "*" in following and following.isprintable():
             from glob import glob

@@ -77,8 +77,9 @@ def _redirect(script: Script, operator: str, path: str) -> None:
 
 
 def _remove_folders(script: Script, paths: list[str], switches: set[str]) -> None:
-    for path in paths if "s" in switches else ():
-        script.delete(path, recursive=True)
+    if "s" in switches:
+        for path in paths:
+            script.delete(path, recursive=True)
 
 
 def _delete_files(script: Script, paths: list[str], switches: set[str]) -> None:

@@ -102,8 +102,6 @@ def _event(rule: Json, where: Position) -> None:
         able = [name for name, kind in EVENTS.items() if key in kind.replies]
         if key in rule and (unable := [name for name in events if name not in able]):
             (where / key).report(f"{unable[0]} takes no `{key}`; these do: {', '.join(able)}")
-    for key in rule.keys() & {"run", "require"} if "set-input" in rule else ():
-        (where / key).report("a call is changed before anything runs or is required; write two rules")
     if rule.get("risk") and set(events) != set(found_at := EVENT_RISKS[rule["risk"]][0].split()):
         spelled = f'"{found_at[0]}"' if len(found_at) == 1 else str(found_at).replace("'", '"')
         (where / "on").report(f"this risk is found at {' and '.join(found_at)}; use on = {spelled}")
@@ -124,6 +122,9 @@ def _check_run_keys(rule: Json, events: list[str], where: Position) -> None:
     for key in ("timeout", "run-by-file", "subfolders", "after-changes", "recheck"):
         if key in rule and "run" not in rule:
             (where / key).report("this limits `run`, which the rule does not have")
+    if "set-input" in rule:
+        for key in rule.keys() & {"run", "require"}:
+            (where / key).report("a call is changed before anything runs or is required; write two rules")
     if rule.get("subfolders") and not rule.get("project-has"):
         (where / "subfolders").report("add `project-has`, by which such a folder is known")
 

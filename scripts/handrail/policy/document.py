@@ -17,6 +17,7 @@ from handrail.policy.sources import BUILT_IN, COMPILED_PACKS, LAYER_NAMES, PROJE
 Json = dict[str, Any]
 MAX_FILE_BYTES = 4 << 20
 _MACHINE_SETTINGS = ("trusted-directories", "audit-retention-days", "projects", "undo-max-total-mb")
+_NOT_RULES = {"enable", "lock", "actions", "settings", "names", "except", "program", "tool"}
 _MACHINE_WIDE = "this concerns every project; move this to the user or a site file"
 
 
@@ -104,14 +105,5 @@ def _check_keys_fit_file(content: Json, where: Position, layer: int) -> None:
         if layer == PROJECT and name in _MACHINE_SETTINGS:
             (where / "settings" / name).report(_MACHINE_WIDE)
     if content.get("opt-in"):
-        for key in content.keys() & {
-            "enable",
-            "lock",
-            "actions",
-            "settings",
-            "names",
-            "except",
-            "program",
-            "tool",
-        }:
+        for key in content.keys() & _NOT_RULES:
             (where / key).report("an opt-in file holds only rules; move this to another file")

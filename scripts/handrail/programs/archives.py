@@ -86,9 +86,10 @@ def _pack(
     archive = absolute(call.start_cwd, name)
     context.take(Overwrite(call, [archive]) if is_slip else Write(call, [archive], inserts=[call]))
     kind, chosen = Move if removes else Copy, Filter(call.values("--exclude", "-x"))
-    for source in sources if call.is_recursive or removes else ():
-        to = os.path.join(archive, os.path.basename(source.rstrip("/")).strip("."))
-        context.take(kind(call, [source], to, replaces=False, filter=chosen))
+    if call.is_recursive or removes:
+        for source in sources:
+            to = os.path.join(archive, os.path.basename(source.rstrip("/")).strip("."))
+            context.take(kind(call, [source], to, replaces=False, filter=chosen))
     context.succeed()
 
 

@@ -127,9 +127,10 @@ class Call(Arguments, Source):
         names = self.operands if self.declaration.reads is None else self.select("reads")
         if not names or "-" in names:
             yield from contents_of(self.stdin)
-        for name in names if self.is_local else ():
+        if self.is_local:
             chosen = self.filter if self.is_recursive else None
-            yield from File(absolute(self.cwd, name), self.history, chosen).contents()
+            for name in names:
+                yield from File(absolute(self.cwd, name), self.history, chosen).contents()
 
     def inputs(self) -> Iterator[str]:
         if self.program == "git":

@@ -34,25 +34,16 @@ def prints(trace: Trace, variables: Sequence[str]) -> list[Print]:
         read.setdefault(each.source, []).extend(each.paths)
     calls = [call for call in _calls(trace) if call.declaration.language != "sql"]
     queries = [each for each in trace.all(Statement) if each.language == "sql"]
-    return [_print(call, read.get(call, []), variables) for call in calls] + [
-        rows for each in queries for rows in _rows(each)
-    ]
+    rows = [printed for query in queries for printed in _rows(query)]
+    return [_print(call, read.get(call, []), variables) for call in calls] + rows
 
 
-def _rows(query: Statement) -> list[Print]:
+def _rows(query: Statement) -> Iterator[Print]:
     from handrail.languages.statements import sql
 
-    return [
-        Print(
-            query.source,
-            [name for names in columns for name in names],
-            (),
-            (),
-            adds_text=True,
-            columns=columns,
-        )
-        for columns in sql.columns(query.code) or [[]]
-    ]
+    for columns in sql.columns(query.code) or [[]]:
+        words = [name for names in columns for name in names]
+        yield Print(query.source, words, files=(), searches=(), adds_text=True, columns=columns)
 
 
 def restores(trace: Trace) -> Iterator[Restore]:

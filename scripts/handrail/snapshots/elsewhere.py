@@ -145,11 +145,13 @@ class SetAside:
         """The digests of those that may hold any of this. All of them, if that is too much to compare."""
         files = {path: self._files[path] for path in among if self._files[path].size}
         size = sum(each.size for each in files.values()) + sum(change.before.size for change in changes)
-        if changes and (len(changes) * len(files) > _MAX_COMPARISONS or size > _MAX_BYTES):
+        if not changes:
+            return []
+        if len(changes) * len(files) > _MAX_COMPARISONS or size > _MAX_BYTES:
             return [each.digest for each in files.values()]
         holders = [self._files[path].digest for change in changes for path in self.archives_with(change)]
         gone = [_gone(self._blobs, change) for change in changes] if files else []
-        for version in files.values() if gone else ():
+        for version in files.values():
             has = losses.words(self._blobs.read(version.digest) or b"")
             if any(_has_arrived(each, has) for each in gone):
                 holders.append(version.digest)

@@ -35,10 +35,8 @@ class Git:
     def told(self, repository: Repository, root: str, *, lists_untracked: bool) -> Git:
         """A git with a command's own options. Its working tree may be a whole home directory."""
         told = Git()
-        told._seconds_left, told._lists_untracked = (
-            self._seconds_left,
-            lists_untracked or not repository.git_folder,
-        )
+        told._seconds_left = self._seconds_left
+        told._lists_untracked = lists_untracked or not repository.git_folder
         told._options = [
             word for each in repository.safe_directories for word in ("-c", f"safe.directory={each}")
         ]

@@ -194,8 +194,10 @@ class Workspace:
 
     def _walk(self, top: str) -> Iterator[str]:
         """The files below a folder, leaving out output. A repository is given as its `.git` alone."""
+        if os.path.islink(top):
+            return
         seen = 0
-        for folder, subfolders, filenames in () if os.path.islink(top) else os.walk(top):
+        for folder, subfolders, filenames in os.walk(top):
             if ".git" in subfolders or ".git" in filenames:
                 subfolders[:], filenames = [], [".git"]
             if "pyvenv.cfg" in filenames:

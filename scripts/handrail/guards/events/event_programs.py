@@ -129,7 +129,7 @@ def _arguments(written: Sequence[str], event: Event) -> list[str] | None:
             if _PATH_FIELD.search(name):
                 if not argument:
                     return None
-                argument = os.path.join(event.cwd, os.path.expanduser(argument))
+                argument = event.absolute(argument)
             elif argument.startswith("-") and "--" not in written[:position]:
                 raise HandrailError(
                     f'{name} starts with a dash, and no "--" before it in `run` ends the options'

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
-from handrail.base import files, locations
+from handrail.base import files, locations, session
 from handrail.base.fields import Fields, replace
 from handrail.base.locking import Lock
 from handrail.base.outcome import Outcome
-from handrail.base.session import Journal
 from handrail.host import reminders
 from handrail.host.payload import TOOL_KINDS, Event
 from handrail.policy.model import Policy
@@ -79,7 +78,7 @@ def _advise(event: Event, policy: Policy, outcome: Outcome, path: str) -> None:
     secrets = _secrets(event, policy, path, _text(path))
     digest = policy.redactor(event.session).placeholder_digest
     if written := [digest(secret) for secret in secrets if event.input_holds(secret)]:
-        outcome.writes.append(lambda: _written_secrets(event).add(*written, once=True))
+        outcome.writes.append(lambda: session.written_secrets(event.session).add(*written, once=True))
     # The user is likely to put a real value into an env file that the model has begun.
     if len(secrets) > len(written) or _is_env_file(path, policy):
         outcome.context.append(_ADVICE.format(path))
@@ -104,7 +103,7 @@ def _check_file(event: Event, policy: Policy, outcome: Outcome, path: str, befor
     text = _text(path)
     if not (secrets := _secrets(event, policy, path, text)):
         return
-    quoted, written = reminders.quoted_lines(before, text), _written_secrets(event).read()
+    quoted, written = reminders.quoted_lines(before, text), session.written_secrets(event.session).read()
     if leaks := {
         secret: kind
         for secret, kind in secrets.items()
@@ -155,10 +154,6 @@ def _is_env_file(path: str, policy: Policy) -> bool:
     from handrail.redaction.known.files import is_real_env_file
 
     return is_real_env_file(path, policy.names)
-
-
-def _written_secrets(event: Event) -> Journal:
-    return Journal(event.session, "written-secrets")
 
 
 def _secrets(event: Event, policy: Policy, path: str, text: str) -> dict[str, str]:

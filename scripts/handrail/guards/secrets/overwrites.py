@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.base import files
-from handrail.base.session import Journal
+from handrail.base.session import written_secrets
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Overwrite, Transfer, Write, backwards
 from handrail.effects.source import text_of
@@ -22,11 +22,13 @@ MAX_FILE_BYTES = 16 << 20
 def inspect(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> None:
     """Only text that the model typed out counts. What else replaces the file is judged as any loss is."""
     globs = [glob for each in policy.secret_table()["files"].values() for glob in each]
+
+    def is_secret_file(path: str) -> bool:
+        return secret_files.any_matches(globs, [path], policy.names)
+
     for effect in trace.effects:
         if isinstance(effect, (Write, Overwrite)) and effect.source.is_local:
-            for path in (
-                each for each in effect.paths if secret_files.any_matches(globs, [each], policy.names)
-            ):
+            for path in filter(is_secret_file, effect.paths):
                 written = text_of([*effect.inserts] or effect.content or [])
                 _remember_own(event, policy, outcome, written)
                 if event.tool_kind == "write" or _replaces_with_typed_text(effect, path, written):
@@ -50,7 +52,9 @@ def _remember_own(event: Event, policy: Policy, outcome: Outcome, written: str) 
     redactor = policy.redactor(event.session)
     own = [redactor.placeholder_digest(written[each.start : each.end]) for each in redactor.find(written)]
     if own:
-        outcome.writes.append(lambda: outcome.verdict == "deny" or _own(event).add(*own, once=True))
+        outcome.writes.append(
+            lambda: outcome.verdict == "deny" or written_secrets(event.session).add(*own, once=True)
+        )
 
 
 def _judge(event: Event, policy: Policy, outcome: Outcome, path: str, written: str) -> None:
@@ -66,13 +70,9 @@ def _lost_lines(event: Event, policy: Policy, path: str, written: str) -> list[i
     from handrail.redaction.leaks import numbered
 
     redactor = policy.redactor(event.session)
-    current, seen = files.read_text(path, MAX_FILE_BYTES) or "", _own(event).read()
+    current, seen = files.read_text(path, MAX_FILE_BYTES) or "", written_secrets(event.session).read()
     found = numbered(current, [each for each in redactor.find(current) if each.hides])
     hidden = [(each.line, current[each.start : each.end]) for each in found]
     return [
         at for at, value in hidden if value not in written and redactor.placeholder_digest(value) not in seen
     ]
-
-
-def _own(event: Event) -> Journal:
-    return Journal(event.session, "written-secrets")

@@ -45,9 +45,8 @@ def judge_command(event: Event, policy: Policy, outcome: Outcome, trace: Trace) 
         if not event.shell and _stands_for_value(each.code, issued)
     ]
     for received in on_request.receives(trace, event.cwd):
-        if (
-            event.shell or received.source.caller
-        ):  # An MCP tool's own fields are judged apart: most hold prose.
+        # An MCP tool's own fields are judged apart: most hold prose.
+        if event.shell or received.source.caller:
             hazards += _hazards(received, issued)
     if hazards:
         command_rules.judge(Trace(*hazards), Inspection(event, policy, outcome))

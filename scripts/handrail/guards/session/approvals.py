@@ -19,9 +19,7 @@ def settle(event: Event, outcome: Outcome) -> None:
     approved = set(Journal(event.session, "approved").read())
     covered: list[str] = []
     # A rule that saves asks if its copy turns out incomplete.
-    for finding in (
-        each for each in outcome.findings if each.action in ("save", "ask") and not each.lifted_by
-    ):
+    for finding in outcome.in_force("save") + outcome.in_force("ask"):
         items, is_coverable = _items(event, finding)
         digests = {_digest(finding.rule, finding.origin, item) for item in items}
         if is_coverable and digests and digests <= approved:
@@ -38,9 +36,8 @@ def settle(event: Event, outcome: Outcome) -> None:
 
 def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
     """PostToolUse and PostToolUseFailure. A container that the call has made needs no yes either."""
-    if event.name == "PostToolUse" and (
-        created := Journal(event.session, "new-containers", event.call_id).read()
-    ):
+    created = Journal(event.session, "new-containers", event.call_id).read()
+    if created and event.name == "PostToolUse":
         from handrail.guards.session import containers
 
         outcome.writes.append(lambda: containers.note_success(created, event))

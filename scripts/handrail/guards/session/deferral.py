@@ -12,7 +12,7 @@ RESUMED = "[resumed]"
 
 
 def settle(event: Event, outcome: Outcome) -> None:
-    deferring = [each for each in outcome.findings if each.action == "defer" and not each.lifted_by]
+    deferring = outcome.in_force("defer")
     if is_interactive() or event.is_in_subagent:
         # In a terminal, Claude Code would run the call. A subagent would end without a word, for good.
         for finding in deferring:

@@ -51,8 +51,10 @@ class PathJudge:
 
     def judge(self) -> None:
         for effect in self._trace.all(PathEffect):
+            if effect.source.machine == "remote":
+                continue
             self._effect = effect
-            for access, names, is_tree in _accesses(effect) if effect.source.machine != "remote" else ():
+            for access, names, is_tree in _accesses(effect):
                 usable = [name for name in names if name and len(os.path.normpath(name)) < _LONGEST_PATH]
                 self._judge_access(effect, access, usable, is_tree)
 
@@ -61,8 +63,9 @@ class PathJudge:
         exact = list(filter(is_known, (absolute(effect.cwd, name) for name in names if source.is_local)))
         is_guess = isinstance(effect, Read) and effect.is_guess
         self._judge_paths(access, list(filter(os.path.isfile, exact)) if is_guess else exact, source)
-        for path in exact if is_tree else ():
-            self._judge_tree(access, path, source)
+        if is_tree:
+            for path in exact:
+                self._judge_tree(access, path, source)
         if access == "write" and isinstance(effect, Transfer) and exact:
             self._judge_arrivals(effect)
         if len(exact) < len(names):
@@ -70,19 +73,18 @@ class PathJudge:
 
     def _judge_paths(self, access: Access, paths: Sequence[str], source: Source) -> None:
         """Each path counts as it is written, and as the file that it leads to."""
-        usable = [path for path in paths if "\0" not in path]
+        if not (usable := [path for path in paths if "\0" not in path]):
+            return
         # Deleting a link leaves the file that it leads to.
         reals = (real_path(path, follow=access != "delete") for path in usable)
         spellings = list(dict.fromkeys([*map(os.path.normpath, usable), *reals]))
-        if spellings and access not in self._links:
+        if access not in self._links:
             self._links[access] = self._policy.links(access)
-        links = self._links.get(access, ())
+        links = self._links[access]
         spellings += [
             link + path[len(real) :] for link, real in links for path in spellings if is_within(path, real)
         ]
-        for rule in filter(
-            self._inspection.counts, self._policy.path_rules(access, spellings) if spellings else ()
-        ):
+        for rule in filter(self._inspection.counts, self._policy.path_rules(access, spellings)):
             self._report(rule, access, self._matching(rule, spellings), source)
 
     def _judge_tree(self, access: Access, path: str, source: Source) -> None:

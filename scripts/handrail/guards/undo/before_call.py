@@ -34,9 +34,7 @@ class PendingSnapshot:
     def _save(self) -> None:
         event, outcome = self._event, self._outcome
         # They ask until the copy has been verified, whatever goes wrong before that.
-        chosen = [
-            finding for finding in outcome.findings if finding.action == "save" and not finding.lifted_by
-        ]
+        chosen = outcome.in_force("save")
         for finding in chosen:
             finding.action = "ask"
         if self._policy.settings.undo and outcome.verdict != "deny" and not self._is_read_only():

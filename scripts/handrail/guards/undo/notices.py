@@ -31,10 +31,8 @@ def losses_in(record: Record, event: Event, policy: Policy) -> str:
 def tell_of_loss(
     event: Event, policy: Policy, outcome: Outcome, record: Record, who: str, announced: Collection[str] = ()
 ) -> None:
-    files, refs = (
-        [each for each in record.files if each.is_loss],
-        [each for each in record.refs if each.is_loss],
-    )
+    files = [each for each in record.files if each.is_loss]
+    refs = [each for each in record.refs if each.is_loss]
     if {*(each.path for each in files), *(each.commit for each in refs)}.issubset(announced):
         return
     lost = losses_in(record, event, policy)

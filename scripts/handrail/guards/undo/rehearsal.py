@@ -24,7 +24,7 @@ class _Trial(Transaction):
 
 def settle(event: Event, policy: Policy, outcome: Outcome) -> None:
     """An event of no conversation counts as one of the project's latest."""
-    chosen = [finding for finding in outcome.findings if finding.action == "save" and not finding.lifted_by]
+    chosen = outcome.in_force("save")
     for finding in chosen:
         finding.action = "ask"
     asking = outcome.deciding

@@ -35,10 +35,8 @@ def _generated(policy: Policy, paths: list[str]) -> list[str]:
     from handrail.workspace.generated import Generated
     from handrail.workspace.unsaved import Workspace
 
-    is_data, generated = (
-        Workspace(policy.project, policy.project, policy.names).is_data,
-        Generated(policy.names),
-    )
+    is_data = Workspace(policy.project, policy.project, policy.names).is_data
+    generated = Generated(policy.names)
     roots = {path: top_of(os.path.dirname(path)) for path in paths}
     return [
         path for path, root in roots.items() if root and generated.holds(path, root) and not is_data(path)

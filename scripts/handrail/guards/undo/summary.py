@@ -41,8 +41,9 @@ def _close(event: Event, policy: Policy, outcome: Outcome) -> None:
     ]
     if lines:
         outcome.notices.append("\n  ".join(["Handrail, since its last summary:", *lines]))
-    for record_id in lost if is_watched(policy) else ():
-        unseen.discard(store, record_id)
+    if is_watched(policy):
+        for record_id in lost:
+            unseen.discard(store, record_id)
 
 
 def _lost_in_background(store: Store, policy: Policy) -> list[str]:

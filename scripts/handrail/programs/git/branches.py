@@ -148,8 +148,9 @@ def subtree(call: Call, operands: list[str]) -> Iterator[Effect]:
 
 def merge(call: Call, operands: list[str]) -> Iterator[Effect]:
     yield from work.abort(call, operands)
-    for revision in () if call.has("--no-overwrite-ignore") else operands:
-        yield CheckOut(call, EVERYTHING, f"HEAD...{revision}", ["ignored"])
+    if not call.has("--no-overwrite-ignore"):
+        for revision in operands:
+            yield CheckOut(call, EVERYTHING, f"HEAD...{revision}", ["ignored"])
     yield HoldCommits(call, operands, by="HEAD")
 
 

@@ -63,10 +63,8 @@ def switch(call: Call, key: str) -> bool | None:
 
 
 def repository(call: Call) -> Repository | None:
-    git_folder, work_tree = (
-        _folder(call, "--git-dir", "GIT_DIR"),
-        _folder(call, "--work-tree", "GIT_WORK_TREE"),
-    )
+    git_folder = _folder(call, "--git-dir", "GIT_DIR")
+    work_tree = _folder(call, "--work-tree", "GIT_WORK_TREE")
     safe = list(filter(is_known, given(call, "safe.directory")))
     if work_tree and not git_folder and is_known(call.cwd):
         root = repositories.repository_root(os.path.realpath(call.cwd))

@@ -115,11 +115,8 @@ def _run_alias(call: Call, context: Context, name: str) -> None:
     options = [f"--git-dir={repository.git_folder}"] if repository.git_folder else []
     if not is_known("".join(options)):
         return
-    if not (
-        alias := given[-1]
-        if given
-        else context.ask_git(call.cwd, *options, "config", "--get", f"alias.{name}")
-    ):
+    alias = given[-1] if given else context.ask_git(call.cwd, *options, "config", "--get", f"alias.{name}")
+    if not alias:
         return
     position = call.argv.index(name, 1)
     arguments = " ".join(map(quote, call.argv[position + 1 :]))

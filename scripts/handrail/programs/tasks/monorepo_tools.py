@@ -49,8 +49,10 @@ def _tool(lines: Callable[[_Run], Iterator[str]], *settings_files: str) -> Follo
 
 
 def _lerna(run: _Run) -> Iterator[str]:
+    if run.words[0] != "run":
+        return
     folders = run.select(*run.call.values("--scope"), *(f"!{name}" for name in run.call.values("--ignore")))
-    for task in "".join(run.words[1:2]).split(",") if run.words[0] == "run" else ():
+    for task in "".join(run.words[1:2]).split(","):
         yield from run.scripts(folders, task, run.arguments)
 
 
@@ -121,7 +123,9 @@ def _nx(run: _Run) -> Iterator[str]:
             yield from _nx_commands(definition, run.root, project.folder)
         yield from run.scripts([project.folder], target, arguments)
         entries = definition.get("dependsOn")
-        for entry in entries if isinstance(entries, list) and not is_alone else ():
+        if is_alone or not isinstance(entries, list):
+            continue
+        for entry in entries:
             needed = [task for task in _nx_needs(run, project, entry, projects) if task not in seen]
             seen.update(needed)
             waiting += [(*task, []) for task in needed]

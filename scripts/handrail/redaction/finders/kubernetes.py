@@ -23,8 +23,9 @@ def find(scanned: ScannedText) -> Spans:
     starts = [0, *(document.start() for document in DOCUMENT.finditer(text))]
     for start, end in zip(starts, [*starts[1:], len(text)]):
         kind = KIND.search(text, start, end)
-        for data in DATA.finditer(text, start, end) if kind and kind[1] == "Secret" else ():
-            yield from _entries(text, data.end(), end, is_plain=bool(data["plain"]))
+        if kind and kind[1] == "Secret":
+            for data in DATA.finditer(text, start, end):
+                yield from _entries(text, data.end(), end, is_plain=bool(data["plain"]))
 
 
 def _entries(text: str, position: int, end: int, is_plain: bool) -> Spans:

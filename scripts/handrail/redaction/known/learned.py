@@ -31,7 +31,9 @@ class LearnedValues:
         self._new: list[str] = []
         # By the length of the word, then its hash: the word's offset, the value's length and its hash.
         self._stored: dict[int, dict[str, list[tuple[int, int, str]]]] = {}
-        for entry in self._journal.read()[-MAX_KEPT:] if session else ():
+        if not session:
+            return
+        for entry in self._journal.read()[-MAX_KEPT:]:
             try:
                 word_length, word_hash, offset, length, digest = entry.split()
                 filed = self._stored.setdefault(int(word_length), {}).setdefault(word_hash, [])

@@ -29,11 +29,12 @@ class View:
         """The spans of the scanned text that spell this part of the view."""
         found = []
         for part in range(bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)):
-            size = len(self._texts[part])
+            if not (size := len(self._texts[part])):
+                continue
             first, last = max(start - self._starts[part], 0), min(end - self._starts[part], size)
             if self._is_whole[part]:
                 first, last = 0, size
-            for left, right in self._spans[part] if size else ():
+            for left, right in self._spans[part]:
                 width = right - left
                 found.append((left + first * width // size, left + last * width // size))
         return found

@@ -180,9 +180,8 @@ def _trap(call: Call, context: CallContext) -> list[Shell]:
     shell = context.shell
     if len(call.operands) > 1 and call.operands[0] not in ("", "-", *shell.traps):
         shell = replace(shell, traps=(*shell.traps, call.operands[0]))
-        if {"ERR", "ZERR"}.intersection(call.operands) and "exit" in call.operands[0].replace(
-            ";", " "
-        ).split():
+        exits = "exit" in call.operands[0].replace(";", " ").split()
+        if exits and {"ERR", "ZERR"}.intersection(call.operands):
             shell = replace(shell, options=shell.options | {"errexit"})
     return [shell.ending(OK)]
 

@@ -35,8 +35,9 @@ class _InputFile(Source):
     def contents(self) -> Iterator[Content]:
         from handrail.effects.contents import File
 
-        for path in self._read.paths if self._read.source.is_local else ():
-            yield from File(path, self._read.previous).contents()
+        if self._read.source.is_local:
+            for path in self._read.paths:
+                yield from File(path, self._read.previous).contents()
 
     def inputs(self) -> Iterator[str]:
         return map(os.path.normpath, self._read.paths)

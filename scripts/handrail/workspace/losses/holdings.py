@@ -56,8 +56,9 @@ class Holdings:
         self._searches += 1
         if self._searches <= _SEARCHES_WITHOUT_INDEX:
             return list(self._all)
-        for entry in self._all if self._searches == _SEARCHES_WITHOUT_INDEX + 1 else ():
-            self._file(entry)
+        if self._searches == _SEARCHES_WITHOUT_INDEX + 1:
+            for entry in self._all:
+                self._file(entry)
         groups = (pair for top in tops for pair in self._index.get(top, {}).items())
         return list(
             {entry: None for work, group in groups if kinds is None or work in kinds for entry in group}

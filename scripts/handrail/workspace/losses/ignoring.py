@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 def apply_changed_rules(ledger: Ledger, clean: Clean, root: str, refs: Refs) -> None:
     entries = ledger.entries.by_path
     ignored = [path for path, entry in entries.items() if entry.work == "ignored" and is_within(path, root)]
+    if not ignored:
+        return
     texts: dict[str, str | None] = {}
-    for path, name, pattern in ledger.resolver.workspace.git.ignore_rules(root, ignored) if ignored else ():
+    for path, name, pattern in ledger.resolver.workspace.git.ignore_rules(root, ignored):
         if name not in texts:
             texts[name] = _changed_text(ledger, clean, root, name, refs)
         if (text := texts[name]) is not None and pattern not in map(str.strip, text.splitlines()):

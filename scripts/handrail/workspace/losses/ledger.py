@@ -71,12 +71,13 @@ class Ledger:
 
     def _sources(self, effect: PathEffect, region: str, last: PathEffect) -> Iterator[str]:
         """From where an effect fills the region with what is then gone there."""
-        for source, to in self.resolver.transfers(effect) if isinstance(effect, (Move, Copy)) else ():
-            if not source or not (is_within(to, region) or is_within(region, to)):
-                continue
-            changes = self.resolver.changes.touching(source, last.previous)
-            if isinstance(effect, Move) or any(isinstance(each, Delete) for each in changes):
-                yield source + region[len(to) :] if is_within(region, to) else source
+        if isinstance(effect, (Move, Copy)):
+            for source, to in self.resolver.transfers(effect):
+                if not source or not (is_within(to, region) or is_within(region, to)):
+                    continue
+                changes = self.resolver.changes.touching(source, last.previous)
+                if isinstance(effect, Move) or any(isinstance(each, Delete) for each in changes):
+                    yield source + region[len(to) :] if is_within(region, to) else source
 
     def regions(self, effect: PathEffect) -> list[ResolvedPath]:
         """Where an effect on files may destroy something."""
@@ -120,13 +121,14 @@ class Ledger:
             return effect.replaces and not (source and self._carries_on(effect, counterpart, copy))
 
         lost = self.remove([to], is_replaced)
-        for entry in self.entries.near([source]) if source and not isinstance(effect, Link) else ():
-            if carried := {copy for copy in entry.copies if is_taken(copy, source)}:
-                arrived = {to + copy[len(source) :] for copy in carried}
-                kept = entry.copies - carried if isinstance(effect, Move) else entry.copies
-                self.entries.change(entry, kept | arrived)
-                if isinstance(effect, Move) and effect.stays_tracked:
-                    entry.tracked_at |= arrived
+        if source and not isinstance(effect, Link):
+            for entry in self.entries.near([source]):
+                if carried := {copy for copy in entry.copies if is_taken(copy, source)}:
+                    arrived = {to + copy[len(source) :] for copy in carried}
+                    kept = entry.copies - carried if isinstance(effect, Move) else entry.copies
+                    self.entries.change(entry, kept | arrived)
+                    if isinstance(effect, Move) and effect.stays_tracked:
+                        entry.tracked_at |= arrived
         return lost
 
     def _carries_on(self, effect: Transfer, new: str, replaced: str) -> bool:

@@ -17,8 +17,9 @@ _WEB = ("http://", "https://")
 
 
 def _remove(call: Invocation, paths: Iterable[Value], recursive: bool) -> None:
-    for path in () if call.option("noop", "dryRun") is True else paths:
-        call.script.delete(as_text(path), recursive)
+    if call.option("noop", "dryRun") is not True:
+        for path in paths:
+            call.script.delete(as_text(path), recursive)
 
 
 def _remove_first(call: Invocation, recursive: bool) -> None:
