@@ -131,6 +131,27 @@ def test_a_line_that_changes_what_git_ignores(change, expected, project):
     assert rules(project, f"{change} && git add -A && git commit -m wip") == expected
 
 
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        ("git add src/client.py; git commit -m last", {COMMITTED}),
+        ("git add README.md; git commit -m last", {COMMITTED}),
+        ("echo 'x = \"{token}\"' >> 3.md; git commit -am last", {COMMITTED}),
+        ("git add src/app.py; git commit -m last", set()),
+        ("git add -u src; git commit -m a; git add -u src; git commit -m b", set()),
+        (
+            "git add -u src; git commit -m a; cat README.md > src/app.py; git add -u src; git commit",
+            {COMMITTED},
+        ),
+    ],
+)
+def test_the_last_of_many_commits(last, expected, project):
+    project.write("src/client.py", f'TOKEN = "{TOKEN}"\n')
+    project.write("README.md", f'TOKEN = "{TOKEN}"\n')
+    many = "for n in {1..12}; do echo $n > $n.md; git add $n.md; git commit -m $n; done"
+    assert rules(project, f"{many}; {last}") - {SOURCE} == expected
+
+
 def test_encrypted_values_may_be_committed(project):
     lines = 'API_KEY="encrypted:B{base64:120}"\nDB_PASSWORD=ENC[AES256_GCM,data:{base64:20},type:str]\n'
     project.write(".env.production", expand(lines))
