@@ -276,6 +276,7 @@ class Names(PolicyTable):
     example_words: Sequence[str] = ()
     program_folders: Sequence[str] = ()
     versioned_programs: Sequence[str] = ()
+    ripgrep_types: Sequence[str] = ()
     script_endings: Sequence[str] = ()
     key_files: Sequence[str] = ()
     key_folders: Sequence[str] = ()

@@ -9,17 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_RIPGREP_TYPES = {  # the commonest
-    **dict.fromkeys(("py", "python"), "*.py *.pyi"),
-    **dict.fromkeys(("ts", "typescript"), "*.ts *.tsx *.cts *.mts"),
-    "js": "*.js *.jsx *.cjs *.mjs *.vue",
-    "go": "*.go",
-    "rust": "*.rs",
-    "java": "*.java *.jsp *.jspx *.properties",
-    "css": "*.css *.scss",
-    "html": "*.htm *.html *.ejs",
-    "sql": "*.sql *.psql",
-}
+    from handrail.base.rules import Names
 
 
 class Filter(Fields):
@@ -44,10 +34,10 @@ class Filter(Fields):
 EVERY_FILE = Filter()
 
 
-def ripgrep_filter(globs: Sequence[str], types: Sequence[str]) -> Filter:
+def ripgrep_filter(globs: Sequence[str], types: Sequence[str], names: Names) -> Filter:
     """The last glob that matches decides, so only the exclusions at the end are certain."""
     included = [each for glob in globs if not glob.startswith("!") for each in _alternatives(glob)]
-    included += [glob for name in types for glob in _RIPGREP_TYPES.get(name, "*").split()]
+    included += [glob for name in types for glob in patterns.listed_under(names.ripgrep_types, name) or ["*"]]
     excluded = []
     for glob in reversed(globs):
         if not glob.startswith("!"):

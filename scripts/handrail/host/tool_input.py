@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base.errors import HandrailError
+from handrail.base.rules import Names
 from handrail.base.text import well_formed
 from handrail.effects.filters import ripgrep_filter
 from handrail.effects.markers import UNKNOWN
@@ -26,7 +27,7 @@ def with_command(text: str) -> dict[str, object]:
     return {"command": text}
 
 
-def read_file_tool(event: Event, *, overwrites: bool = False) -> Trace:
+def read_file_tool(event: Event, names: Names, *, overwrites: bool = False) -> Trace:
     """`overwrites` says that a writing tool would replace what the file holds, and not edit it."""
     source, path = Source(event.tool, event.cwd), event.path or event.cwd
     if event.changes_file:
@@ -39,9 +40,8 @@ def read_file_tool(event: Event, *, overwrites: bool = False) -> Trace:
         sought = os.path.expanduser(well_formed(event.text("tool_input.pattern")[:_LONGEST_GLOB]))
         folder = os.path.dirname(sought.replace("?", "*").replace("{", "*").partition("*")[0])
         return Trace(Read(source, [os.path.join(path, folder), os.path.join(path, sought)]))
-    source.filter = ripgrep_filter(
-        event.text("tool_input.glob").split(), event.text("tool_input.type").split()
-    )
+    globs, types = event.text("tool_input.glob").split(), event.text("tool_input.type").split()
+    source.filter = ripgrep_filter(globs, types, names)
     return Trace(Read(source, [path], recursive=event.tool == "Grep"))
 
 

@@ -51,6 +51,7 @@ _OF_ALL_RULES = {
     "example-words": "Words that make a file an example: no data, and a place for placeholders. Not globs.",
     "program-folders": "Where an event rule's `run` finds a project's own programs. Not globs.",
     "versioned-programs": "Programs that a rule also knows with a version, such as `python3.12`. Not globs.",
+    "ripgrep-types": "`TYPE:GLOB,GLOB`, the files that `rg --type` searches. Any other type may be any file.",
     "script-endings": "`ENDING:PROGRAM`, for a script whose first line names no program that Handrail knows.",
 }
 _ONLY_STRICTER = {

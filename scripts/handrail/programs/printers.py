@@ -217,7 +217,7 @@ def _grep(call: Call, context: Context) -> None:
 def _ripgrep(call: Call, context: Context) -> None:
     call.prints = lambda: _matching_lines(call, context)
     if not call.has("--iglob", "--glob-case-insensitive", "--type-add"):
-        call.filter = ripgrep_filter(call.values("-g", "--glob"), call.values("-t", "--type"))
+        call.filter = ripgrep_filter(call.values("-g", "--glob"), call.values("-t", "--type"), call.names)
 
 
 def _real_path(call: Call, name: str) -> str:

@@ -40,7 +40,7 @@ class Inspection:
             return self.read_command(tool_input.command(self.event), cwd, variables)
         if self.event.is_mcp:
             return self._read_mcp_call()
-        return tool_input.read_file_tool(self.event, overwrites=self._overwrites())
+        return tool_input.read_file_tool(self.event, self.policy.names, overwrites=self._overwrites())
 
     def read_command(self, command: str, cwd: str = "", variables: Mapping[str, str] | None = None) -> Trace:
         if variables is None:
