@@ -1,6 +1,10 @@
 """A `.git` that a program deletes comes back with its branches and history."""
 
+import gzip
+import os
+import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +16,12 @@ from handrail.snapshots.state import State
 
 PUSH = "git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin main"
 PRUNE = "git reflog expire --expire=now HEAD main; git gc -q --prune=now"
+# A remote with a tag on its branch, and one that is on none.
+UPSTREAM = (
+    "git init -q -b main ../up; (cd ../up; git config uploadpack.allowFilter true; "
+    "for n in 1 2 3; do echo $n > f; git add f; git commit -qm $n; git tag -am $n v$n; done; "
+    "git reset -q HEAD~)"
+)
 STATE = (
     "git fsck --no-dangling; git for-each-ref | grep -v /HEAD; git log --graph --branches --format=%H; "
     "git stash list; git status -sb; git remote -v"
@@ -35,6 +45,10 @@ def commit(name, content="$RANDOM"):
     return f"echo {content} >> {name}; git add {name}; git commit -qm {name}"
 
 
+def clone(options):
+    return f"{UPSTREAM}; rm -rf .git; git clone -qn {options} file://$PWD/../up x; mv x/.git .; git reset -q"
+
+
 def noise(name, size):
     return f"head -c {size} /dev/urandom > {name}; git add {name}; git commit -qm {name}"
 
@@ -47,11 +61,14 @@ def noise(name, size):
         f"{PUSH}; git tag pushed; git push -q --tags; {commit('a')}",
         f"{PUSH}; git push -q origin topic; git stash clear",
         f"{PUSH}; git switch -q --detach; {commit('a')}",
-        f"{PUSH}; {commit('a')}; git push -q; rm -rf .git; "
-        "git clone -qn -b main --depth 1 file://$PWD/../remote x; "
-        f"mv x/.git .; rmdir x; git reset -q; {commit('b')}",
+        f"{clone('--depth 1')}; {commit('a')}",
+        f"{clone('--depth 1 -b v1')}; {commit('a')}",
+        f"{clone('--filter=blob:none')}; {commit('a')}",
+        f"{clone('--filter=tree:0')}; {commit('a')}",
+        "git stash -uq; git sparse-checkout set docs",
+        f"{UPSTREAM}; git -c protocol.file.allow=always submodule -q add ../up; git commit -qm Up",
     ],
-    ids=["no remote", "tags", "partly pushed", "all pushed", "detached", "shallow"],
+    ids="alone tags partly-pushed pushed detached shallow of-a-tag blobless treeless sparse module".split(),
 )
 def test_it_comes_back_as_it_was(agent, history):
     agent.user(f"set -e; {history}")
@@ -60,6 +77,30 @@ def test_it_comes_back_as_it_was(agent, history):
     assert ".git (deleted)" in call.told_user and "no copy" not in call.told_user
     agent.restore(call)
     assert agent.user(STATE) == before
+
+
+def test_one_with_reftable(bare_agent):
+    if subprocess.run(["git", "init", "-q", "--ref-format=reftable"], capture_output=True).returncode:
+        pytest.skip("needs git 2.45")
+    before = bare_agent.user(f"{commit('a')}; {STATE}")
+    bare_agent.restore(bare_agent.unseen("rm -rf .git"))
+    assert bare_agent.user(STATE) == before
+
+
+def test_one_that_loses_only_its_objects(fresh):
+    before = fresh.user(f"{PUSH}; {commit('a')}; {STATE}")
+    fresh.restore(fresh.unseen("rm -rf .git/objects"))
+    assert fresh.user(STATE) == before
+
+
+@pytest.mark.parametrize("change", ["git remote add other ../other", "echo exit >> .git/hooks/pre-push"])
+def test_settings_and_hooks_come_back_as_they_last_were(fresh, change):
+    fresh.unseen("touch .git/hooks/pre-push")
+    fresh.unseen("true")
+    show = "cat .git/config .git/hooks/pre-push"
+    before = fresh.user(f"{change}; {show}")
+    fresh.restore(fresh.unseen("rm -rf .git"))
+    assert fresh.user(show) == before
 
 
 def test_one_with_sha_256_and_a_hook(bare_agent):
@@ -138,6 +179,33 @@ def test_a_program_that_starts_the_repository_afresh(agent):
     assert agent.user("git log --format=%H --branches='main-undo-*' topic --") == log
 
 
+@pytest.mark.parametrize(
+    ("at_once", "later"), [("git init -q -b new", "true"), ("true", "git init -q -b new")]
+)
+def test_a_new_repository_gets_the_pushed_commits_from_the_old_ones_remote(fresh, at_once, later):
+    log = fresh.user(f"{PUSH}; {commit('a')}; git log --format=%H")
+    call = fresh.unseen(f"rm -rf .git; {at_once}")
+    fresh.user(later)
+    assert "config.undo-" in fresh.restore(call)
+    assert fresh.user("git log --format=%H; git remote") == log
+
+
+def test_a_new_clone_keeps_its_history_and_its_tags(fresh):
+    fresh.user(f"{clone('--depth 1')}; {commit('a')}")
+    call = fresh.unseen("rm -rf .git")
+    fresh.user("git clone -qn ../up x; mv x/.git .; git tag mine")
+    fresh.restore(call)
+    assert fresh.user("git rev-parse --is-shallow-repository; git tag -l mine") == "false\nmine\n"
+
+
+def test_a_branch_that_the_remote_has_deleted_comes_back_while_its_commits_are_there(agent):
+    tip = agent.user(
+        f"{PUSH}; git push -q origin topic; git -C ../remote branch -qD topic; git rev-parse topic"
+    )
+    agent.restore(agent.unseen("rm -rf .git"))
+    assert agent.user("git rev-parse topic") == tip
+
+
 def test_a_project_that_is_a_linked_worktree(bare_agent):
     bare_agent.user(f"git init -q ../main; cd ../main; {commit('a')}; git worktree add -q ../project")
     bare_agent.user(commit("b"))
@@ -188,12 +256,26 @@ def test_nested_repositories_and_submodules(fresh):
         (f"git init -q private; cd private; {commit('a')}", "mv private other", False),
         (f"git init -q private; cd private; {commit('a')}", "mv private ../elsewhere", True),
         ("git clone -q . private", "rm -rf private", False),
+        (f"{UPSTREAM}; git clone -q ../up private; git -C private fetch -q --tags", "rm -rf private", True),
+        (f"{UPSTREAM}; git clone -q --depth 1 -b v1 file://$PWD/../up private", "rm -rf private", True),
+        ("true", "mv .git .git-old", False),
+        ("rm -rf .git; git init -q", "rm -rf .git", False),
         ("git worktree add -q private", "git worktree remove private", False),
     ],
 )
 def test_a_repository_whose_commits_are_elsewhere_is_no_loss(fresh, setup, command, is_seen):
     fresh.user(setup)
     assert (fresh.run if is_seen else fresh.unseen)(command).told_user == ""
+
+
+def test_one_in_a_temp_folder_is_no_loss(fresh, tmp_path):
+    trial = tmp_path / "trial"
+    fresh.user(f"git init -q {trial}; cd {trial}; {commit('a')}")
+    assert fresh.run(f"git -C {trial} gc -q; rm -rf {trial}").told_user == ""
+
+
+def test_one_that_is_named_is_told_as_a_whole(fresh):
+    assert fresh.run("rm -rf .git").told_user.count(".git") == 1
 
 
 def test_one_that_is_named_and_has_files_over_the_cap(agent, configure):
@@ -229,6 +311,30 @@ def test_forget_purges_the_history_that_holds_a_file(agent, store):
     agent.undo("--forget", "README.md")
     assert not any("README.md" in "".join(part.paths) for part in Backup.all(store)[0].parts)
     assert (agent.undo(call.id, "--yes").exit_code, agent.user("git for-each-ref")) == (1, "")
+
+
+def test_the_history_is_saved_again_without_a_forgotten_file(fresh, configure):
+    log = fresh.user(f"{commit('vault')}; git log --format=%H")
+    fresh.unseen("true")
+    configure('version = 1\n[settings]\nundo-exclude = ["vault"]\n')
+    fresh.undo("--forget", "vault")
+    fresh.restore(fresh.unseen("rm -rf .git"))
+    assert fresh.user("git log --format=%H; git cat-file -e HEAD:vault || echo gone") == log + "gone\n"
+
+
+@pytest.mark.parametrize("command", ["git remote remove origin", "rm -rf .git"])
+def test_forget_purges_a_password_in_the_settings(fresh, store, command):
+    password = os.urandom(12).hex()
+
+    def copies():
+        with os.scandir(store.blobs.folder) as blobs:
+            return sum(password.encode() in gzip.decompress(Path(blob).read_bytes()) for blob in blobs)
+
+    fresh.user(f"git remote add origin https://me:{password}@git.example.invalid/shop")
+    fresh.unseen(command)
+    assert copies() == 1
+    fresh.undo("--forget", ".git/config")
+    assert copies() == 0
 
 
 def test_packs_outlast_pruning_and_go_a_day_after_a_push(fresh, store, monkeypatch):

@@ -12,7 +12,7 @@ from handrail import install, policy
 from handrail.base.errors import HandrailError
 from handrail.cli import options, output, undo_view
 from handrail.guards.undo.settings import settings_of
-from handrail.snapshots import before, lookup, pruning, restore, restore_refs, wording
+from handrail.snapshots import before, lookup, pruning, restore, restore_refs, restore_repository, wording
 from handrail.snapshots.records import Record
 from handrail.snapshots.store import Store
 from handrail.snapshots.transaction import Transaction
@@ -90,7 +90,7 @@ def _restore(store: Store, record: Record, chosen: Record, yes: bool) -> bool:
     """Whether all of it is back."""
     loaded = policy.load(store.project)
     output.line(undo_view.headline(record, loaded))
-    steps = restore.plan_all(store.blobs, record.id, chosen.files)
+    steps = restore.plan_all(store.blobs, record.id, restore_repository.fitting_files(chosen))
     ref_steps = [restore_refs.plan(record.id, change) for change in chosen.refs]
     if not yes:
         undo_view.print_steps(steps, ref_steps, store.project, loaded, is_done=False)

@@ -49,7 +49,7 @@ class CallEnd:
             now = self._find_losses(suspects, now, history)
         if history:
             record.refs = history.changes
-        if before.refs.keys() - now.refs.keys():
+        if any(change.is_loss for change in record.refs) or before.refs.keys() - now.refs.keys():
             now = self._add_lost_repositories(record, now)
         self._attribute(record, now, history)
         if record.files or record.refs or runs_in_background:
@@ -136,8 +136,8 @@ class CallEnd:
     def _add_lost_repositories(self, record: Record, now: Snapshot) -> Snapshot:
         from handrail.snapshots import before, lost_repositories
 
-        # A scan finds one that has only moved.
-        now = self._transaction.look(now, before.scan_for(self._transaction, self._call))
+        if self._before.refs.keys() - now.refs.keys():  # A scan finds one that has only moved.
+            now = self._transaction.look(now, before.scan_for(self._transaction, self._call))
         lost_repositories.add_to(record, self._transaction, self._before, now, self._call.destinations)
         return now
 

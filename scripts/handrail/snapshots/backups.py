@@ -10,6 +10,7 @@ import time
 
 from handrail.base import files, repositories
 from handrail.base.fields import Fields
+from handrail.snapshots import refs
 from handrail.snapshots.blobs import digest_of
 from handrail.snapshots.snapshot import Version
 from handrail.snapshots.store import Store, names_in
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 # With these, git takes a folder for a repository again. See gitrepository-layout(5).
 _SKELETON = (
     "HEAD objects refs reftable commondir gitdir config config.worktree shallow "
-    "info/exclude info/attributes objects/info/alternates"
+    "info/exclude info/attributes info/sparse-checkout objects/info/alternates"
 ).split()
 
 
@@ -70,11 +71,8 @@ class Backup:
         shared = repositories.common_folder(root)
         folders = dict.fromkeys([shared, repositories.git_folder(root)])
         paths = [f"{folder}/{name}" for folder in folders for name in _SKELETON]
-        hooks = [
-            f"{shared}/hooks/{name}" for name in names_in(f"{shared}/hooks") if not name.endswith(".sample")
-        ]
         self.skeleton = capture.files(
-            [f"{root}/.git", *folders, *paths, *hooks, *self.skeleton], self.skeleton
+            [f"{root}/.git", *folders, *paths, *refs.hooks(shared), *self.skeleton], self.skeleton
         )
 
     def add(self, part: Part) -> None:

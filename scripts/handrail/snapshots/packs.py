@@ -26,7 +26,9 @@ class Objects:
     ) -> None:
         self._root = root
         self._seconds = seconds
-        listed = answer(root, ("rev-list", "--ignore-missing", "--objects", "--stdin"), revisions, seconds)
+        # What a partial clone lacks is on its remote.
+        question = ("rev-list", "--ignore-missing", "--objects", "--missing=allow-any", "--stdin")
+        listed = answer(root, question, revisions, seconds)
         names = dict(line.partition(" ")[::2] for line in os.fsdecode(listed).split("\n")[:-1])
         paths = {f"{root}/{name}" for name in names.values() if name}
         excluded = settings.excluded(list(paths))

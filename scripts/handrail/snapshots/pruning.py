@@ -70,6 +70,8 @@ def _forget(store: Store, state: State, path: str) -> int:
     digests |= _leave_out(state.snapshot, path)
     for backup in Backup.all(store):
         digests |= _leave_out_of_backup(backup, path)
+    for refs in state.snapshot.refs.values():
+        refs.stamp = []  # The next call packs the purged commits again, without what is excluded by then.
     _sweep(store, _pinned(store, state.snapshot).union(*(record.digests() for record in store.records())))
     return len(digests)
 

@@ -43,6 +43,7 @@ class RefChange:
         self.packed_paths: list[str] = []
         self.is_loss = False
         self.with_repository = False  # it went with the whole `.git`, whose skeleton is among the files
+        self.is_head = False  # that repository's HEAD was at this branch's commit
 
     @classmethod
     def of(cls, repository: str, name: str, refs: Refs) -> RefChange:
@@ -133,4 +134,5 @@ def _ref_change(fields: dict[str, Any]) -> RefChange:
     change = RefChange(fields["repository"], fields["name"], fields["commit"], fields["message"])
     change.packs, change.packed_paths = fields["packs"], fields["packed_paths"]
     change.is_loss, change.with_repository = fields["is_loss"], fields.get("with_repository", False)
+    change.is_head = fields.get("is_head", False)
     return change

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import os
 
-from handrail.base import git, repositories
+from handrail.base import files, git, repositories
 from handrail.snapshots.checkouts import SECONDS, ask, stamp_of
 from handrail.snapshots.snapshot import Refs, stash_name
+from handrail.snapshots.store import names_in
 
 _KEPT = ("HEAD", "refs/heads/", "refs/tags/", "refs/remotes/")
+_STAMPED = ("packed-refs", "logs/refs/stash", "reftable/tables.list", "config", "info/exclude")
+_MAX_SHALLOW_BYTES = 1 << 30
 
 
 def read(root: str, known: Refs | None) -> Refs | None:
     """`known` itself if nothing has changed, and None if there is no repository."""
-    if not (head := stamp_of(f"{repositories.git_folder(root)}/HEAD")):
+    head, shared = stamp_of(f"{repositories.git_folder(root)}/HEAD"), repositories.common_folder(root)
+    if not head or not os.path.isdir(f"{shared}/objects"):
         return None
-    stamp: list[object] = [head, *_stamps(root)]
+    stamp: list[object] = [head, *_stamps(shared)]
     if known and known.stamp == stamp:
         return known
     try:
@@ -38,9 +42,19 @@ def lines(root: str, *arguments: str, given: list[str] | None = None) -> list[st
     return os.fsdecode(ask(root, *arguments, stdin=stdin)).split("\n")[:-1]
 
 
-def _stamps(root: str) -> list[tuple[int, ...]]:
-    """Git changes a ref by renaming a file, which changes the file's folder."""
-    shared = repositories.common_folder(root)
-    paths = [f"{shared}/{name}" for name in ("packed-refs", "logs/refs/stash", "reftable/tables.list")]
+def on_remotes(root: str, refs: Refs) -> set[str]:
+    """Commits that a remote has, with their history. A shallow clone of a tag has no remote branch."""
+    shallow = files.read_text(f"{repositories.common_folder(root)}/shallow", _MAX_SHALLOW_BYTES) or ""
+    return refs.remote_tips.union(shallow.split())
+
+
+def hooks(git_folder: str) -> list[str]:
+    folder = f"{git_folder}/hooks"
+    return [f"{folder}/{name}" for name in names_in(folder) if not name.endswith(".sample")]
+
+
+def _stamps(shared: str) -> list[tuple[int, ...]]:
+    """Git changes a ref by renaming a file, which changes the file's folder. Settings date the backup too."""
+    paths = [f"{shared}/{name}" for name in _STAMPED] + hooks(shared)
     paths += [folder for folder, _, _ in os.walk(f"{shared}/refs")]
     return list(map(stamp_of, paths))

@@ -162,7 +162,7 @@ def _obstacle(path: str) -> str:
 def _beside(change: FileChange, record_id: str, why: str, obstacle: str = "") -> Step:
     """What git ignores must stay ignored, or the next `git add .` commits a secret."""
     original = obstacle or change.path
-    if "/.git/" in original:
+    if "/.git/" in original and not original.endswith("/.git/config"):
         return Step(change, "failed", why=why)
     folder, name = os.path.split(original)
     stem, extension = os.path.splitext(name)

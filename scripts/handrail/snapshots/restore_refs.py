@@ -57,25 +57,25 @@ def apply(blobs: Blobs, record_id: str, changes: list[RefChange]) -> list[RefSte
                 {each: RefStep(each, "failed", why=f"{root} is no longer a repository") for each in own}
             )
             continue
-        lacking = [change for change in own if not _has(root, change.commit)]
+        lacking = [change for change in own if not _has(change)]
         for pack in filter(None, map(blobs.read, {digest for each in lacking for digest in each.packs})):
             git.run(root, "index-pack", "--stdin", seconds=_SECONDS, stdin=pack)
-        if any(change.with_repository and not _has_history(root, change.commit) for change in lacking):
-            restore_repository.fetch(root)
+        if wanted := [each.commit for each in lacking if each.with_repository and not _has(each)]:
+            restore_repository.fetch(root, record_id, wanted)
         steps.update({change: _take(plan(record_id, change)) for change in own})
-        if any(change.with_repository and steps[change].action != "failed" for change in own):
-            restore_repository.make_index(root)
+        if restored := [each for each in own if each.with_repository and steps[each].action != "failed"]:
+            restore_repository.finish(root, restored)
     return [steps[change] for change in changes]
 
 
 def _take(step: RefStep) -> RefStep:
     change, root = step.change, step.change.repository
-    if step.action == "intact":
-        return step
-    if not _has(root, change.commit):
-        if not (change.with_repository and _has_history(root, change.commit)):
+    if (step.action != "intact" or change.with_repository) and not _has(change):
+        if not (change.with_repository and _has(change, "--filter=blob:none")):
             return RefStep(change, "failed", why=_LACKING)
         step.caveat = "it lacks files that are excluded from undo"
+    if step.action == "intact":
+        return step
     if change.name == "refs/stash":
         words = ["--create-reflog", "-m", change.message or "undo", "refs/stash", change.commit]
     else:
@@ -85,11 +85,8 @@ def _take(step: RefStep) -> RefStep:
     return step
 
 
-def _has(root: str, commit: str, *options: str) -> bool:
-    question = ("rev-list", "--objects", "--quiet", *options, commit, "--not", "--all")
-    return git.run(root, *question, seconds=_SECONDS) is not None
-
-
-def _has_history(root: str, commit: str) -> bool:
-    """Its commits and trees, if not every file."""
-    return _has(root, commit, "--filter=blob:none")
+def _has(change: RefChange, *options: str) -> bool:
+    """In a repository that is being put back, a ref or the commit graph may name objects that are missing."""
+    sound = "--remotes" if change.with_repository else "--all"
+    question = ("rev-list", "--objects", "--quiet", *options, change.commit, "--not", sound)
+    return git.run(change.repository, "-c", "core.commitGraph=false", *question, seconds=_SECONDS) is not None

@@ -192,10 +192,10 @@ class Scan:
 
 def _is_pushed(root: str) -> bool:
     """As in a clone that was only read."""
-    tips = found.tips if (found := refs.read(root, None)) else {}
-    pushed = {commit for name, commit in tips.items() if name.startswith("refs/remotes/")}
-    own = {commit for name, commit in tips.items() if not name.startswith("refs/tags/")}
-    return bool(pushed) and own == pushed
+    if not (found := refs.read(root, None)):
+        return False
+    own = {commit for name, commit in found.tips.items() if not name.startswith("refs/tags/")}
+    return bool(own) and own <= refs.on_remotes(root, found)
 
 
 def _entries(folder: str, limit: int = 1 << 20) -> list[str]:

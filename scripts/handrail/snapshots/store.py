@@ -1,7 +1,7 @@
 """One project's folder in the state folder.
 
 `store.json`, `records/` and `blobs/` are the stored format. What is in `working/` can be lost without
-losing a copy that was promised, and is never read by another release.
+losing a copy that was promised. Its version changes when it cannot be read as before.
 """
 
 from __future__ import annotations

@@ -12,6 +12,7 @@ from handrail.snapshots.backups import Backup, Part
 from handrail.snapshots.blobs import digest_of
 from handrail.snapshots.checkouts import SECONDS
 from handrail.snapshots.inputs import MB
+from handrail.snapshots.refs import on_remotes
 from handrail.snapshots.store import DAY_SECONDS
 
 TYPE_CHECKING = False
@@ -81,13 +82,16 @@ class Update:
         self._unpushed: set[str] = set()
         self._new: list[tuple[Part, bytes]] = []
         self.is_complete = True
+        self._failure = ""  # that no later attempt is waiting to mend
         # Stashes and side branches go first and by themselves, since they are small and soon dropped.
-        head, remotes = {refs.tips.get("HEAD", "")} - {""}, refs.remote_tips
+        head, remotes = {refs.tips.get("HEAD", "")} - {""}, on_remotes(root, refs)
         for tips, holders in ((refs.local_tips, head | remotes), (head, remotes)):
             try:
                 self._read(self._list(tips - holders, holders))
-            except HandrailError:
+            except HandrailError as error:
                 self.is_complete = False
+                if effort is IN_THE_BACKGROUND:
+                    self._failure = str(error)
 
     def save(self, transaction: Transaction) -> None:
         backup, state = Backup.of(transaction.store, self._git_folder), transaction.state
@@ -97,7 +101,7 @@ class Update:
                     transaction.capture.write(part.digest, content)
                 backup.add(part)
             except HandrailError as error:
-                self.is_complete, state.unsaved_history[self._git_folder] = False, str(error)
+                self.is_complete, self._failure = False, str(error)
         needed = [part for part in backup.parts if not part.commits.isdisjoint(self._unpushed)]
         for part in needed:
             part.needed_at = time.time()
@@ -107,7 +111,9 @@ class Update:
             backup.pushed, backup.saved_tips = self._refs.local_tips - self._unpushed, fingerprint(self._refs)
             state.unsaved_history.pop(self._git_folder, None)
         if not all(part.digest for part in needed):
-            state.unsaved_history[self._git_folder] = "its unpushed commits are over the cap"
+            self._failure = "its unpushed commits are over the cap"
+        if self._failure:
+            state.unsaved_history[self._git_folder] = self._failure
         backup.write()
 
     def _list(self, tips: set[str], holders: set[str]) -> Parents:

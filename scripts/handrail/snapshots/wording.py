@@ -49,12 +49,13 @@ def of_ref(change: RefChange, project: str) -> str:
 
 
 def of_losses(record: Record, project: str) -> str:
-    """Refs go first, but a lost `.git` before its own."""
+    """Refs go first, but a lost `.git` before its own. It stands for the files in it."""
     files = sorted((each for each in record.files if each.is_loss), key=lambda each: each.path.count("/"))
-    gone = [of_file(change, project) for change in files if change.path.endswith("/.git")]
+    gone = [change for change in files if change.path.endswith("/.git")]
+    folders = tuple(f"{change.path}/" for change in gone)
     refs = [of_ref(change, project) for change in record.refs if change.is_loss]
-    others = [of_file(change, project) for change in files if not change.path.endswith("/.git")]
-    return listed([*gone, *refs, *others])
+    others = [of_file(change, project) for change in files if not f"{change.path}/".startswith(folders)]
+    return listed([*(of_file(change, project) for change in gone), *refs, *others])
 
 
 def by_reason(reasons: dict[str, str], omitted: list[str]) -> dict[str, list[str]]:
