@@ -5,8 +5,8 @@ from handrail.base.rules import CommandRule
 from handrail.effects import on_files
 from handrail.effects.effect import Hazard, Statement
 from handrail.effects.on_git import Discard
+from handrail.languages.call_table import Table
 from handrail.languages.code.library.invocation import Models
-from handrail.languages.table import Table
 from handrail.policy.model import Policy
 from handrail.programs.call import Call
 from handrail.programs.registry import handler

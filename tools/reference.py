@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from handrail.policy import coherence, document, grammar, risks
-from handrail.policy.values import Choice, Table
-from handrail.redaction.table import FINDERS
+from handrail.policy.value_kinds import Choice, Table
+from handrail.redaction.secret_table import FINDERS
 
 
 def keys() -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from handrail.base.outcome import ACTIONS
-from handrail.policy import gitignore, grammar, risks, values
-from handrail.policy.values import Key, Table, Value
+from handrail.policy import gitignore, grammar, risks, value_kinds
+from handrail.policy.value_kinds import Key, Table, Value
 from handrail.programs.arguments import STATEMENT_LANGUAGES
 
 ALIASES: dict[str, Collection[str]] = {
@@ -25,15 +25,15 @@ ALIASES: dict[str, Collection[str]] = {
 # What each kind of value is compiled to. A class that is not listed takes after its base.
 TYPES: dict[type[Value], str] = {
     Value: "str",
-    values.Boolean: "bool",
-    values.Count: "int",
-    values.Scalar: "str | bool | float",
-    values.Example: "Any",
-    values.Flag: "Flag",
-    values.Glob: "Pattern",
-    values.CommandLine: "Sequence[Pattern]",
-    values.Regex: "Regex",
-    values.RegexSource: "str",
+    value_kinds.Boolean: "bool",
+    value_kinds.Count: "int",
+    value_kinds.Scalar: "str | bool | float",
+    value_kinds.Example: "Any",
+    value_kinds.Flag: "Flag",
+    value_kinds.Glob: "Pattern",
+    value_kinds.CommandLine: "Sequence[Pattern]",
+    value_kinds.Regex: "Regex",
+    value_kinds.RegexSource: "str",
     gitignore.PathPattern: "PathPattern",
 }
 EMPTY = {"str": '""', "bool": "False", "Sequence": "()", "Mapping": "{}"}
@@ -122,9 +122,9 @@ def _class(header: str, table: Table, left_out: Collection[str] = (), *, absent_
 
 
 def _declaration(attribute: str, key: Key, absent_is_none: bool) -> str:
-    if isinstance(key.value, values.FieldTests):
+    if isinstance(key.value, value_kinds.FieldTests):
         return f'Mapping[str, FieldTest] = map_of(FieldTest, "{attribute}")'
-    if isinstance(key.value, values.ListOf) and key.value.item is grammar.CALL_TEST:
+    if isinstance(key.value, value_kinds.ListOf) and key.value.item is grammar.CALL_TEST:
         return f'Sequence[CallTest] = list_of(CallTest, "{attribute}")'
     annotation = _annotation(key.value)
     if key.default is not None:
@@ -136,11 +136,11 @@ def _declaration(attribute: str, key: Key, absent_is_none: bool) -> str:
 
 
 def _annotation(value: Value) -> str:
-    if isinstance(value, values.ListOf):
+    if isinstance(value, value_kinds.ListOf):
         return f"Sequence[{_annotation(value.item)}]"
-    if isinstance(value, values.MapOf):
+    if isinstance(value, value_kinds.MapOf):
         return f"Mapping[str, {_annotation(value.item)}]"
-    if isinstance(value, values.Choice):
+    if isinstance(value, value_kinds.Choice):
         for alias, choices in ALIASES.items():
             if value.choices is choices:
                 return alias

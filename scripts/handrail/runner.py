@@ -74,9 +74,9 @@ def rehearse(event: Event, loaded: Policy | None) -> tuple[Outcome, Policy | Non
     hook.policy = loaded
     hook.decide()
     if (decided := hook.policy) and hook.outcome.verdict in ("save", "ask"):
-        from handrail.guards.undo import rehearsal
+        from handrail.guards.undo import trial_save
 
-        _attempt(lambda: rehearsal.settle(hook.event, decided, hook.outcome), RECORDING_SECONDS)
+        _attempt(lambda: trial_save.settle(hook.event, decided, hook.outcome), RECORDING_SECONDS)
     hook.refuse_questions()
     return hook.outcome, hook.policy, hook.event_rules.waiting if hook.event_rules else []
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from handrail.redaction import table
+from handrail.redaction import secret_table
 from handrail.redaction.redactor import Redactor
 from support.secrets import built_in_names, built_in_rules
 
@@ -11,7 +11,7 @@ from support.secrets import built_in_names, built_in_rules
 def built_in_table(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-        return table.build(built_in_rules())[0]
+        return secret_table.build(built_in_rules())[0]
 
 
 @pytest.fixture(autouse=True)

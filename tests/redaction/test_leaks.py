@@ -1,7 +1,7 @@
 import pytest
 
 from handrail.redaction import leaks
-from handrail.redaction.known.files import is_real_env_file
+from handrail.redaction.known.secret_files import is_real_env_file
 from support.secrets import built_in_names, github_token, key_lines, password, private_key
 
 

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from handrail.redaction import detectors, table
+from handrail.redaction import detectors, secret_table
 from handrail.redaction.redactor import Redactor
 from handrail.redaction.token_templates import expand
 from support.secrets import built_in_names, built_in_rules, make
 
-RULES = {rule.id: rule for rule in built_in_rules() if not table.is_evidence(rule)}
+RULES = {rule.id: rule for rule in built_in_rules() if not secret_table.is_evidence(rule)}
 FORMATS = [name for name, rule in RULES.items() if rule.confidence == "high" and rule.regex]
 VIEWS = [
     "refused {} (status 401)",
@@ -24,7 +24,7 @@ VIEWS = [
 @pytest.mark.parametrize("name", RULES)
 def test_a_rule_agrees_with_its_examples(name, tmp_path):
     rule = RULES[name]
-    redactor = Redactor(table.build([rule])[0], built_in_names(), str(tmp_path), "session")
+    redactor = Redactor(secret_table.build([rule])[0], built_in_names(), str(tmp_path), "session")
     assert rule.no_match
     assert rule.match or rule.finder in ("known-value", "learned-value")
     assert [text for text in rule.match if not redactor.find(expand(text))] == []
@@ -48,7 +48,7 @@ def test_grep_colouring_part_of_a_token(redactor):
 
 
 def test_the_listed_detectors_are_those_of_the_library():
-    assert sorted(table.DETECTORS) == sorted(detectors.patterns())
+    assert sorted(secret_table.DETECTORS) == sorted(detectors.patterns())
 
 
 def test_a_short_token_that_happens_to_be_nearly_all_lower_case(redactor):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from handrail.base import locations
 from handrail.base.errors import HandrailError
 from handrail.base.patterns import SlowPatternError
-from handrail.redaction import detectors, placeholder, table
+from handrail.redaction import detectors, placeholder, secret_table
 from handrail.redaction.redactor import MAX_CHARACTERS, Redactor
 from support.secrets import (
     built_in_names,
@@ -51,7 +51,7 @@ FRAGMENTS = [
 def with_rules(*rules):
     own = [secret_rule(f"user/rule-{n}", 2, rule) for n, rule in enumerate(rules)]
     built_in = [rule for rule in built_in_rules() if not rule.detector]
-    return Redactor(table.build(built_in + own)[0], built_in_names(), "/nonexistent", "session")
+    return Redactor(secret_table.build(built_in + own)[0], built_in_names(), "/nonexistent", "session")
 
 
 @settings(
@@ -146,7 +146,7 @@ def test_detectors_are_collected_once(monkeypatch):
 
 def test_without_detect_secrets_the_other_rules_hold(monkeypatch):
     monkeypatch.setitem(sys.modules, "detect_secrets", None)
-    built, left_out = table.build(built_in_rules())
+    built, left_out = secret_table.build(built_in_rules())
     assert left_out == [rule.id for rule in built_in_rules() if rule.detector]
     assert Redactor(built, built_in_names(), "/nonexistent", "session").find(github_token())
 

@@ -11,7 +11,7 @@ from handrail.audit.file_states import FileState
 from handrail.base import files, locations
 from handrail.base.locking import Lock
 from handrail.host.payload import Event
-from handrail.policy import stored
+from handrail.policy import versioned_json
 from handrail.policy.model import Policy
 
 KEY_BYTES = 32
@@ -75,13 +75,13 @@ class Baselines:
         if not self._has_key:
             files.replace(str(self._key_file), self._key)
         for path, fields in self._changed.items():
-            stored.write(path, **fields)
+            versioned_json.write(path, **fields)
         for path in filter(os.path.exists, self._used):
             os.utime(path)  # Those that have long gone unused are pruned.
 
     def _read(self, path: str) -> dict[str, Any]:
         self._used.add(path)
-        return self._changed.get(path) or stored.read(path)
+        return self._changed.get(path) or versioned_json.read(path)
 
     def _name(self, path: str) -> str:
         # Keyed, so that baselines made with a lost key are not found, rather than found to differ.

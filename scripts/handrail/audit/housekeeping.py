@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from handrail.audit import baselines, writer
 from handrail.base import files, locations, session
-from handrail.policy import stored
+from handrail.policy import versioned_json
 
 CACHE_DAYS = 30
 # Long, since a project without its baselines cannot tell what changed while it was closed.
@@ -26,7 +26,7 @@ def tidy(current_session: str, retention_days: int) -> None:
         unused = files.unchanged_for(locations.state(baselines.FOLDER), max(retention_days, BASELINE_DAYS))
         expired += [path for path in unused if path.endswith(".json")]
     for path in filter(os.path.isfile, expired):
-        stored.remove(path)
+        versioned_json.remove(path)
 
 
 def _abandoned_drafts() -> Iterator[str]:

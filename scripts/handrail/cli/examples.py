@@ -22,7 +22,7 @@ from handrail.policy.compiler import compile_policy
 from handrail.policy.model import Policy
 from handrail.policy.paths import PathMatcher
 from handrail.policy.resolution import Resolution
-from handrail.redaction import table
+from handrail.redaction import secret_table
 from handrail.redaction.redactor import Redactor
 from handrail.redaction.token_templates import expand
 from handrail.workspace import sample
@@ -96,9 +96,9 @@ class _Runner:
             return PathMatcher(self._policy.project).matches(rule.patterns, path)
 
     def _secret(self, rule: SecretRule, example: str) -> bool:
-        alone, left_out = table.build([rule.replace(action="deny")])
+        alone, left_out = secret_table.build([rule.replace(action="deny")])
         redactor = Redactor(alone, self._policy.names, str(self._home), _SESSION)
-        if table.is_evidence(rule):
+        if secret_table.is_evidence(rule):
             event = Event.of_command(example, str(self._home), _SESSION)
             return bool(evidence.of(event, self._policy, redactor.hints))
         if left_out:

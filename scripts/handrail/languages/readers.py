@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from handrail.base.rules import Language
+    from handrail.languages.call_table import Table
     from handrail.languages.process import Process
-    from handrail.languages.table import Table
 
 TABLES: dict[Language, Callable[[], ModuleType]] = {
     "awk": lambda: import_module("handrail.languages.tables.awk"),

@@ -13,7 +13,7 @@ from handrail.policy.cache_file import Sections
 from handrail.policy.model import Policy
 from handrail.policy.paths import PathMatcher, needed_text
 from handrail.policy.resolution import Resolution
-from handrail.redaction import table
+from handrail.redaction import secret_table
 
 if TYPE_CHECKING:
     from handrail.policy.model import Head
@@ -40,7 +40,9 @@ def compile_sections(resolution: Resolution, rules: list[Rule] | None = None) ->
     for program in layers.programs:
         for name in dict.fromkeys(map(_index_word, program.argv[0])):
             sections[f"program {name}"].append(vars(program))
-    sections["secret table"], left_out = table.build([rule for rule in rules if isinstance(rule, SecretRule)])
+    sections["secret table"], left_out = secret_table.build(
+        [rule for rule in rules if isinstance(rule, SecretRule)]
+    )
     sections["exceptions"] = [vars(exception) for exception in layers.exceptions]
     sections["tools"] = [vars(tool) for tool in layers.tools]
     for access in ("read", "write", "delete"):

@@ -8,7 +8,7 @@ from typing import Any
 from handrail.base.literals import required_literals
 from handrail.policy.paths import ANCHORS
 from handrail.policy.problems import Position, suggest
-from handrail.policy.values import Value
+from handrail.policy.value_kinds import Value
 
 
 class PathPattern(Value):

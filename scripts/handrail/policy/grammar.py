@@ -6,14 +6,25 @@ from typing import TYPE_CHECKING
 
 from handrail.base.outcome import ACTIONS
 from handrail.host.events import EVENTS
-from handrail.policy import values
+from handrail.policy import value_kinds
 from handrail.policy.gitignore import PathPattern
-from handrail.policy.names import LOCKED_BY_ID, NAME_LISTS
+from handrail.policy.name_lists import LOCKED_BY_ID, NAME_LISTS
 from handrail.policy.risks import COMMAND_RISKS, EVENT_RISKS, TASK_RISKS
-from handrail.policy.values import Boolean, Choice, Count, Key, ListOf, MapOf, Regex, Shaped, Table, Value
+from handrail.policy.value_kinds import (
+    Boolean,
+    Choice,
+    Count,
+    Key,
+    ListOf,
+    MapOf,
+    Regex,
+    Shaped,
+    Table,
+    Value,
+)
 from handrail.programs import registry
 from handrail.programs.arguments import STATEMENT_LANGUAGES
-from handrail.redaction.table import DETECTORS, FINDERS
+from handrail.redaction.secret_table import DETECTORS, FINDERS
 
 if TYPE_CHECKING:
     from handrail.base.rules import RuleKind
@@ -50,9 +61,9 @@ LOCK_IDS = {
 TEXT = Value()
 TEXTS = ListOf(TEXT)
 ACTION = Choice(ACTIONS)
-ARGV = values.Argv(takes_path=True)
-FLAGS = ListOf(values.Flag(), may_be_empty=False)
-GLOBS = ListOf(values.Glob(), may_be_empty=False)
+ARGV = value_kinds.Argv(takes_path=True)
+FLAGS = ListOf(value_kinds.Flag(), may_be_empty=False)
+GLOBS = ListOf(value_kinds.Glob(), may_be_empty=False)
 OPTIONS = ListOf(Shaped(r"[-+][^\s=]+", "an option such as -o or --output"))
 PATHS = ListOf(PathPattern(), may_be_empty=False)
 SELECTORS = ListOf(
@@ -131,7 +142,7 @@ PATH = _rule(
 )
 SECRET = _rule(
     {
-        "regex": Key(values.RegexSource(), "What to hide. A group named `secret` narrows it."),
+        "regex": Key(value_kinds.RegexSource(), "What to hide. A group named `secret` narrows it."),
         "detector": Key(
             Choice(sorted(DETECTORS), "a detector"), "Or the class name of one of detect-secrets' detectors."
         ),
@@ -163,12 +174,12 @@ TASK = _rule(
         "risk": Key(Choice(TASK_RISKS, "a task risk"), "Fire when the task carries this risk."),
     },
     "deny",
-    values.Example(),
+    value_kinds.Example(),
     "titles, or tables with `title` and `description`,",
 )
 FIELD_TEST = Table(
     {
-        "equals": Key(ListOf(values.Scalar(), may_be_empty=False), "The field is one of these."),
+        "equals": Key(ListOf(value_kinds.Scalar(), may_be_empty=False), "The field is one of these."),
         "glob": Key(GLOBS, "The field matches one of these."),
         "regex": Key(Regex(), "Found in the field."),
         "exists": Key(Boolean(), "The field is there, or is not."),
@@ -178,8 +189,10 @@ FIELD_TEST = Table(
 EVENT = _rule(
     {
         "on": Key(ListOf(Choice(EVENTS, "an event"), may_be_empty=False), "The events.", required=True),
-        "when": Key(values.FieldTests(FIELD_TEST), "Every test holds, as in `when.tool_input.url.glob`."),
-        "unless": Key(values.FieldTests(FIELD_TEST), "Not every test holds."),
+        "when": Key(
+            value_kinds.FieldTests(FIELD_TEST), "Every test holds, as in `when.tool_input.url.glob`."
+        ),
+        "unless": Key(value_kinds.FieldTests(FIELD_TEST), "Not every test holds."),
         "project-has": Key(
             MapOf(TEXT),
             'Globs, each with a text or `""`. One names a file of the project that holds its text.',
@@ -209,9 +222,9 @@ EVENT = _rule(
         "title": Key(TEXT, "Name the conversation, unless it has a name. May hold the same."),
         "first-message": Key(TEXT, "Begin a new `claude -p` run with this prompt. May hold the same."),
         "set-env": Key(
-            values.Variables(TEXT), "Variables for later Bash commands. A value may hold the same."
+            value_kinds.Variables(TEXT), "Variables for later Bash commands. A value may hold the same."
         ),
-        "set-input": Key(MapOf(values.InputValue()), "Replace these fields of the tool's input."),
+        "set-input": Key(MapOf(value_kinds.InputValue()), "Replace these fields of the tool's input."),
         "watch": Key(ListOf(TEXT, may_be_empty=False), "Have the host send FileChanged for these files."),
         "retry": Key(Boolean(), "Tell the model that it may try the refused call again."),
         "reload-skills": Key(Boolean(), "Have the host read its skills again."),
@@ -221,7 +234,7 @@ EVENT = _rule(
         "save-transcript": Key(Boolean(), "Keep a redacted copy of the transcript."),
     },
     "log for a rule that only replies, otherwise deny, or warn where the event cannot be blocked",
-    values.Example(),
+    value_kinds.Example(),
     "tables of payload fields",
 )
 EXCEPT = Table(
@@ -229,7 +242,7 @@ EXCEPT = Table(
         "rules": Key(ListOf(TEXT, may_be_empty=False), "Ids of the rules to lift, or globs.", required=True),
         "paths": Key(PATHS, "Lift them for these paths."),
         "commands": Key(
-            ListOf(values.CommandLine(), may_be_empty=False),
+            ListOf(value_kinds.CommandLine(), may_be_empty=False),
             "Lift them for these commands and all that they run. A last `*` stands for any further words.",
         ),
         "reason": Key(TEXT, "Why, for those who review the file."),
@@ -238,7 +251,7 @@ EXCEPT = Table(
 PROGRAM = Table(
     {
         "argv": Key(
-            values.Argv(takes_path=False),
+            value_kinds.Argv(takes_path=False),
             "The program, or its subcommand, that this describes. Default: the table's name.",
         ),
         "same-as": Key(ListOf(TEXT, may_be_empty=False), "These words mean the same as `argv`."),

@@ -7,7 +7,7 @@ import hashlib
 import os
 
 from handrail.base import locations
-from handrail.policy import document, stored
+from handrail.policy import document, versioned_json
 from handrail.policy.document import Document
 from handrail.policy.problems import Position
 
@@ -18,18 +18,18 @@ def _record(path: str) -> str:
 
 def remember(good: Document) -> None:
     path = good.path
-    if stored.read(_record(path)).get("policy") != good.written:
+    if versioned_json.read(_record(path)).get("policy") != good.written:
         with contextlib.suppress(OSError):
-            stored.write(_record(path), file=path, policy=good.written)
+            versioned_json.write(_record(path), file=path, policy=good.written)
 
 
 def forget(path: str) -> None:
     with contextlib.suppress(OSError):
-        stored.remove(_record(path))
+        versioned_json.remove(_record(path))
 
 
 def recall(path: str, layer: int) -> Document | None:
-    written = stored.read(_record(path)).get("policy")
+    written = versioned_json.read(_record(path)).get("policy")
     if not isinstance(written, dict):
         return None
     earlier = document.validate(written, Position(path), layer)

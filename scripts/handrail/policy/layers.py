@@ -14,7 +14,7 @@ from handrail.host.events import REPLY_KEYS
 from handrail.host.mcp_call import plain_name
 from handrail.policy import coherence, grammar
 from handrail.policy.document import Document
-from handrail.policy.names import MAY_LOOSEN
+from handrail.policy.name_lists import MAY_LOOSEN
 from handrail.policy.sources import BUILT_IN, SITE_EXTRA
 from handrail.policy.trust import Privilege
 

@@ -16,7 +16,7 @@ from handrail.policy.document import Document
 from handrail.policy.layers import Layers
 from handrail.policy.problems import Position, Problem
 from handrail.policy.sources import PROJECT, SITE, SITE_EXTRA, USER
-from handrail.redaction import table
+from handrail.redaction import secret_table
 from handrail.redaction.redactor import Redactor
 
 SECONDS_FOR_PROJECT_FILE = 4
@@ -75,7 +75,7 @@ class Resolution:
         """A problem quotes names from the file, and is shown, cached and logged."""
         if problems:
             rules = [rule for rule in self.layers.in_force() if isinstance(rule, SecretRule)]
-            mask = Redactor(table.build(rules)[0], self.layers.names, self.project, "").mask
+            mask = Redactor(secret_table.build(rules)[0], self.layers.names, self.project, "").mask
             self.problems += [replace(p, key=mask(p.key), message=mask(p.message)) for p in problems]
 
 

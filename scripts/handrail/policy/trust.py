@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from handrail.base import locations
-from handrail.policy import sources, stored
+from handrail.policy import sources, versioned_json
 
 
 @dataclass(frozen=True)
@@ -30,17 +30,19 @@ def digest(privileges: list[Privilege]) -> str:
 
 def grant(folder: str, privileges: list[Privilege]) -> None:
     owner = sources.owner(folder)
-    stored.write(sources.trust_file(owner), project=owner, sha256=digest(privileges))
+    versioned_json.write(sources.trust_file(owner), project=owner, sha256=digest(privileges))
 
 
 def withdraw(folder: str) -> bool:
     """Whether there was consent to withdraw."""
-    removed = [stored.remove(sources.trust_file(holder)) for holder in sources.trust_holders(folder)]
+    removed = [versioned_json.remove(sources.trust_file(holder)) for holder in sources.trust_holders(folder)]
     return any(removed)
 
 
 def is_granted(folder: str, privileges: list[Privilege]) -> bool:
-    records = ((holder, stored.read(sources.trust_file(holder))) for holder in sources.trust_holders(folder))
+    records = (
+        (holder, versioned_json.read(sources.trust_file(holder))) for holder in sources.trust_holders(folder)
+    )
     return any((r.get("project"), r.get("sha256")) == (holder, digest(privileges)) for holder, r in records)
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from handrail.base import patterns
-from handrail.redaction import names, values
-from handrail.redaction.known.files import is_real_env_file
+from handrail.redaction import secret_names, values
+from handrail.redaction.known.secret_files import is_real_env_file
 from handrail.redaction.matches import Match
 from handrail.redaction.redactor import Redactor
 
-DUMMY_WORDS = names.vocabulary("bogus dummy example fake invalid mock revoked sample")
-NOT_REAL = DUMMY_WORDS | names.vocabulary("ci demo dev development insecure local not test testing")
+DUMMY_WORDS = secret_names.vocabulary("bogus dummy example fake invalid mock revoked sample")
+NOT_REAL = DUMMY_WORDS | secret_names.vocabulary("ci demo dev development insecure local not test testing")
 LONGEST_NAME = 60
 
 
@@ -44,7 +44,7 @@ def _describes_itself(value: str) -> bool:
     """As `dev-secret-2024` and `not-a-real-key` do."""
     if len(value) > LONGEST_NAME or values.is_random(value):
         return False
-    return not NOT_REAL.isdisjoint(names.words(value)) or any(
+    return not NOT_REAL.isdisjoint(secret_names.words(value)) or any(
         map(value.lower().__contains__, ("secret", "passw"))
     )
 
@@ -57,5 +57,5 @@ def _is_dummy(text: str, match: Match, is_test: bool) -> bool:
         return False
     before = text[max(match.start - LONGEST_NAME, 0) : match.start].rpartition("\n")[2]
     name = " ".join(before.rstrip("\"' :=(").split()[-1:])
-    is_named_dummy = not DUMMY_WORDS.isdisjoint(names.words(name)) and "://" not in name
+    is_named_dummy = not DUMMY_WORDS.isdisjoint(secret_names.words(name)) and "://" not in name
     return is_named_dummy or (is_test and match.kind == "private-key")

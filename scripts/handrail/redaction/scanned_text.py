@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 
-from handrail.redaction import keywords, names
+from handrail.redaction import keywords, secret_names
 from handrail.redaction.candidates import Candidates
 from handrail.redaction.characters import ONLY_WORDS
 from handrail.redaction.characters import Span as Span
@@ -26,7 +26,7 @@ LINE_REACH = 400
 LARGE_TEXT = 100_000
 WORDS_AT_ONCE = 8192  # in bytes
 # Many keywords hold one of these, so one pass serves them all.
-SHARED_PARTS = (*names.STEMS, b"login", b"connect")
+SHARED_PARTS = (*secret_names.STEMS, b"login", b"connect")
 # One byte is found ten times faster than several, which pays if it is less than one in RARE of the text.
 RARE_BYTES = (b"$", b"@", b"%", b"q", b"z", b"j", b"{", b"\\", b"4", b"*")
 RARE, SAMPLE_STEP = 1500, 101

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.redaction import names
+from handrail.redaction import secret_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +56,11 @@ class Walker:
 def _is_named_pair(items: list[object]) -> bool:
     """As a header in ["x-api-key", "..."]."""
     name = items[0] if len(items) == 2 else None
-    return isinstance(name, str) and name.replace("-", "_").isidentifier() and bool(names.of_argument(name))
+    return (
+        isinstance(name, str)
+        and name.replace("-", "_").isidentifier()
+        and bool(secret_names.of_argument(name))
+    )
 
 
 def _option(item: object) -> str:
@@ -69,10 +73,12 @@ def _option(item: object) -> str:
 
 
 def _name_of(table: dict[str, Any], key: str, parent: str) -> str:
-    if key.lower() == "key" and names.of_key_below(parent):
+    if key.lower() == "key" and secret_names.of_key_below(parent):
         return "api_key"
     if not key.lower().endswith("value"):
         return key
     fields = {field: str(text) for field, text in table.items() if isinstance(text, (str, bool))}
-    given = names.of_value({field: text for field, text in fields.items() if len(text) <= LONGEST_NAME})
-    return max(given or key, key, parent, key=names.rank)
+    given = secret_names.of_value(
+        {field: text for field, text in fields.items() if len(text) <= LONGEST_NAME}
+    )
+    return max(given or key, key, parent, key=secret_names.rank)

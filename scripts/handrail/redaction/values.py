@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from handrail.redaction import names
+from handrail.redaction import secret_names
 from handrail.redaction.characters import ALNUM, CASE, DIGITS, LOWER, UPPER, classes
-from handrail.redaction.words import WORDS
+from handrail.redaction.word_lists import WORDS
 
 FOLLOWERS = dict(zip(LOWER, WORDS["followers"]))
 PIECES = classes(p=ALNUM)
@@ -26,17 +26,19 @@ FILLERS = (b"xxxxx", b"****", b"...", b"abcdefg", b"12345678", b"a1b2c3d4")
 
 def is_secret(value: str, rank: int) -> bool:
     """Whether a value is a secret, given the rank of its name."""
-    if is_partly_masked(value, 8 if rank == names.PASSWORD else SHORTEST_GENERATED):
+    if is_partly_masked(value, 8 if rank == secret_names.PASSWORD else SHORTEST_GENERATED):
         return True
-    if rank == names.PASSWORD:
+    if rank == secret_names.PASSWORD:
         return is_password(value)
-    if len(value) < (20 if rank <= names.MAYBE else 10) or not value.isascii() or is_look_alike(value):
+    if len(value) < (20 if rank <= secret_names.MAYBE else 10) or not value.isascii() or is_look_alike(value):
         return False
     if " " in value or (value.startswith("0x") and len(value) == 42):  # A blockchain address.
         return False
-    if rank == names.MAYBE and (is_uuid(value[-36:]) or value.strip(ALNUM + "+/=_-.~")):
+    if rank == secret_names.MAYBE and (is_uuid(value[-36:]) or value.strip(ALNUM + "+/=_-.~")):
         return False
-    return is_random(value) or (rank == names.SECRET and value != value.lower() and _is_invented(value))
+    return is_random(value) or (
+        rank == secret_names.SECRET and value != value.lower() and _is_invented(value)
+    )
 
 
 def is_password(value: str) -> bool:
@@ -61,7 +63,7 @@ def is_generated(value: str, may_be_hex: bool) -> bool:
         return False
     if value in (value.lower(), value.upper()) and not (may_be_hex and len(value) >= SHORTEST_HEX):
         return False
-    words = [word for word in names.words(value[:SAMPLE]) if len(word) > 3 and randomness(word) < 0.2]
+    words = [word for word in secret_names.words(value[:SAMPLE]) if len(word) > 3 and randomness(word) < 0.2]
     is_name = sum(map(len, words)) * 2 > len(value[:SAMPLE])
     return not is_name and " " not in value and is_random(value) and not is_look_alike(value)
 
@@ -108,7 +110,7 @@ def is_look_alike(value: str) -> bool:
 
 
 def is_common(value: str) -> bool:
-    return COMMON.issuperset(names.words(value[:SAMPLE]))
+    return COMMON.issuperset(secret_names.words(value[:SAMPLE]))
 
 
 def is_short_identifier(value: str) -> bool:
@@ -182,7 +184,7 @@ def _is_invented(value: str) -> bool:
         return len(set(value)) > 3 and value not in "01234567890"
     is_name = value.replace("-", "_").replace(".", "_").replace("/", "_").isidentifier()
     if is_name and ("_" in value or "-" in value or "." in value):
-        parts = names.words(value[:SAMPLE])
+        parts = secret_names.words(value[:SAMPLE])
         if value.isupper() or not COMMON.isdisjoint(parts) or (value.islower() and value[-1] not in DIGITS):
             return False
     has_extra = not set(DIGITS + "!@#$%&*").isdisjoint(value[1:])
@@ -205,7 +207,7 @@ def _is_filler(value: str) -> bool:
 
 
 def _is_stand_in(value: str) -> bool:
-    found = STAND_INS.intersection(names.words(value[:SAMPLE]))
+    found = STAND_INS.intersection(secret_names.words(value[:SAMPLE]))
     if found and (max(map(len, found)) > 5 or randomness(value[:SAMPLE]) < 0.3):
         return True
     return value.lower().startswith("your")

@@ -6,7 +6,7 @@ import os
 import time
 
 from handrail.base import git
-from handrail.workspace.blobs import is_one_of
+from handrail.workspace.blob_match import is_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base.repositories import git_folder
-from handrail.workspace.blobs import is_one_of
+from handrail.workspace.blob_match import is_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

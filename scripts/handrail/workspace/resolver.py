@@ -12,7 +12,7 @@ from handrail.effects.history import Index
 from handrail.effects.markers import absolute, is_known, known_prefix, show
 from handrail.effects.on_files import ChangeMode, Copy, Delete, Link, Overwrite, Read, Transfer, Write
 from handrail.effects.on_git import ApplyStash, Discard, ExportPatch, GitEffect, MoveRefs
-from handrail.workspace.listings import Listings
+from handrail.workspace.listed_names import Listings
 from handrail.workspace.pathspecs import Pathspecs
 
 TYPE_CHECKING = False

@@ -151,7 +151,7 @@ def _text(path: str) -> str:
 
 
 def _is_env_file(path: str, policy: Policy) -> bool:
-    from handrail.redaction.known.files import is_real_env_file
+    from handrail.redaction.known.secret_files import is_real_env_file
 
     return is_real_env_file(path, policy.names)
 

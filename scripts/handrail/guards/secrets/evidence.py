@@ -5,8 +5,8 @@ from __future__ import annotations
 from handrail.base.session import Journal
 from handrail.host.payload import Event
 from handrail.policy.model import Policy
-from handrail.redaction import names
-from handrail.redaction.known import files
+from handrail.redaction import secret_names
+from handrail.redaction.known import secret_files
 from handrail.redaction.matches import Evidence
 
 TYPE_CHECKING = False
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 def of(event: Event, policy: Policy, hints: list[Hint], path: str = "") -> list[Evidence]:
     """`path` is the file that the text is from, if it is known."""
     if path:
-        by_file = [hint["rule"] for hint in hints if files.matches(hint["files"], path, policy.names)]
-        return [Evidence(rule, names.NOTHING, is_alone=True) for rule in _rules(policy, by_file)]
+        by_file = [hint["rule"] for hint in hints if secret_files.matches(hint["files"], path, policy.names)]
+        return [Evidence(rule, secret_names.NOTHING, is_alone=True) for rule in _rules(policy, by_file)]
     rules = _possible(policy, hints, event.command_words)
     if (key := event.command_key) and (noted := _in_scripts(event).read()):
         rules += _rules(policy, [entry[len(key) :] for entry in noted if entry.startswith(key)])
@@ -42,7 +42,7 @@ def _in_scripts(event: Event) -> Journal:
 
 def _possible(policy: Policy, hints: list[Hint], words: set[str]) -> list[SecretRule]:
     names_alone = {word.rpartition("/")[2] for word in words}
-    by_file = [hint["rule"] for hint in hints if files.any_matches(hint["files"], words, policy.names)]
+    by_file = [hint["rule"] for hint in hints if secret_files.any_matches(hint["files"], words, policy.names)]
     by_call = [hint["rule"] for hint in hints if _may_match(hint["commands"], words | names_alone)]
     return _rules(policy, by_file) + [
         rule for rule in _rules(policy, by_call) if not rule.needs_name or _has_secret_name(words)
@@ -54,7 +54,7 @@ def _may_match(tests: list[list[list[str]]], words: set[str]) -> bool:
 
 
 def _has_secret_name(words: set[str]) -> bool:
-    return any(names.of_argument(word) for word in words)
+    return any(secret_names.of_argument(word) for word in words)
 
 
 def _rules(policy: Policy, rule_ids: list[str]) -> list[SecretRule]:

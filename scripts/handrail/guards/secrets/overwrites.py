@@ -7,7 +7,7 @@ from handrail.base.session import written_secrets
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Overwrite, Transfer, Write, backwards
 from handrail.effects.source import text_of
-from handrail.redaction.known import files as secret_files
+from handrail.redaction.known import secret_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

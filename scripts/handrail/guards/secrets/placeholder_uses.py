@@ -13,8 +13,8 @@ from handrail.guards.tools import command_rules
 from handrail.guards.tools.inspection import Inspection
 from handrail.host.payload import Event
 from handrail.policy.model import Policy
-from handrail.programs import on_request
-from handrail.redaction import names, placeholder
+from handrail.programs import derived_effects
+from handrail.redaction import placeholder, secret_names
 
 _REACH = 200
 _WORD_BEFORE = re.compile(r"(?<![\w=-])([A-Za-z][\w']*),? \(?\Z")
@@ -33,7 +33,7 @@ def is_prose(text: str, start: int) -> bool:
     word = _WORD_BEFORE.search(text[max(start - _REACH, 0) : start])
     if not word or "_" in word[1] or len(word[1]) == 1:  # a setting's name
         return False
-    return word[1].lower() not in _TAKE_A_VALUE and not names.rank(word[1])
+    return word[1].lower() not in _TAKE_A_VALUE and not secret_names.rank(word[1])
 
 
 def judge_command(event: Event, policy: Policy, outcome: Outcome, trace: Trace) -> None:
@@ -44,7 +44,7 @@ def judge_command(event: Event, policy: Policy, outcome: Outcome, trace: Trace) 
         for each in trace.all(Statement)
         if not event.shell and _stands_for_value(each.code, issued)
     ]
-    for received in on_request.receives(trace, event.cwd):
+    for received in derived_effects.receives(trace, event.cwd):
         # An MCP tool's own fields are judged apart: most hold prose.
         if event.shell or received.source.caller:
             hazards += _hazards(received, issued)
@@ -69,4 +69,4 @@ def _stands_for_value(text: str, issued: set[str]) -> bool:
 
 def _is_credential(name: str, value: str, issued: set[str]) -> bool:
     """A variable may also hold a message, which is judged where it is used."""
-    return (bool(names.rank(name)) or " " not in value) and _stands_for_value(value, issued)
+    return (bool(secret_names.rank(name)) or " " not in value) and _stands_for_value(value, issued)

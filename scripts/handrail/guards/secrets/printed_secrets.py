@@ -13,15 +13,15 @@ from handrail.guards.tools import matching
 from handrail.guards.tools.inspection import Inspection
 from handrail.host.payload import Event
 from handrail.policy.model import Policy
-from handrail.programs import on_request
-from handrail.redaction import names
-from handrail.redaction.known import files
+from handrail.programs import derived_effects
+from handrail.redaction import secret_names
+from handrail.redaction.known import secret_files
 from handrail.redaction.matches import Evidence
 
 
 def in_command(event: Event, policy: Policy, rules: list[SecretRule]) -> list[Evidence]:
     trace = Inspection(event, policy, Outcome()).read(variables={})
-    prints = on_request.prints(trace, list(filter(event.input_holds, trace.expanded)))
+    prints = derived_effects.prints(trace, list(filter(event.input_holds, trace.expanded)))
     found = [
         (rule, each, _rank(each.words))
         for rule in rules
@@ -39,7 +39,7 @@ def in_command(event: Event, policy: Policy, rules: list[SecretRule]) -> list[Ev
 
 
 def _rank(words: Sequence[str]) -> int:
-    return max(map(names.of_argument, words), default=names.NOTHING)
+    return max(map(secret_names.of_argument, words), default=secret_names.NOTHING)
 
 
 def _is_printer(rule: SecretRule, source: Source, command: str) -> bool:
@@ -52,4 +52,4 @@ def _is_spelled_out(call: Source, command: str) -> bool:
 
 
 def _shows_file(rule: SecretRule, printed: Print, policy: Policy) -> bool:
-    return files.any_matches(list(rule.files), printed.files, policy.names)
+    return secret_files.any_matches(list(rule.files), printed.files, policy.names)

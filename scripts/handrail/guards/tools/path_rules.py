@@ -110,12 +110,12 @@ class PathJudge:
         source, trace = effect.source, self._trace
         if source.is_local and trace.listings.keys().isdisjoint("".join(names)):
             return
-        from handrail.workspace import listings
+        from handrail.workspace import listed_names
         from handrail.workspace.resolver import PathResolver
 
         roots = list(source.mounts.values())
         if source.is_local:
-            roots = [root for name in names for root in listings.roots(trace, name, effect.cwd)]
+            roots = [root for name in names for root in listed_names.roots(trace, name, effect.cwd)]
         folders = filter(str.isprintable, roots)
         below = [
             path for each in folders for _, found in self._protected_below(access, each) for path in found

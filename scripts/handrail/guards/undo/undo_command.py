@@ -7,14 +7,14 @@ from handrail.effects.effect import Restore
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Write
 from handrail.effects.trace import Trace
-from handrail.programs import on_request
+from handrail.programs import derived_effects
 from handrail.snapshots import lookup
 from handrail.snapshots.records import Record
 from handrail.snapshots.store import Store
 
 
 def writes(trace: Trace, project: str) -> list[Write]:
-    return [Write(each.source, _paths(each, project)) for each in on_request.restores(trace)]
+    return [Write(each.source, _paths(each, project)) for each in derived_effects.restores(trace)]
 
 
 def _paths(restore: Restore, project: str) -> list[str]:

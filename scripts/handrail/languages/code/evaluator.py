@@ -8,6 +8,7 @@ from collections.abc import Callable, MutableMapping
 from typing import TYPE_CHECKING, Any
 
 from handrail.effects.markers import DOWNLOAD, UNKNOWN
+from handrail.languages.call_table import Table, by_name
 from handrail.languages.code import nodes, values
 from handrail.languages.code.library.invocation import Invocation
 from handrail.languages.code.library.registry import MODELS
@@ -16,10 +17,9 @@ from handrail.languages.code.values import Closure, Handle, Items, Record, Refer
 from handrail.languages.process import Process
 from handrail.languages.script import Script
 from handrail.languages.strings import WILD, known
-from handrail.languages.table import Table, by_name
 
 if TYPE_CHECKING:
-    from handrail.languages.table import ModelName
+    from handrail.languages.call_table import ModelName
 
 # A call below this depth is put off until the end, when its arguments are no longer known.
 MAX_CALL_DEPTH = 8

@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TypeVar
 
+from handrail.languages.call_table import Table
 from handrail.languages.code import nodes
 from handrail.languages.code.nodes import NOTHING, Call, Function, Member, Name, Node, Pairs, Text, operation
 from handrail.languages.code.tokens import Token
-from handrail.languages.table import Table
 
 _COMPARISONS = "== === != !== eq ne =~ < > <= >= << >>"
 _LEVELS = ("or and", "= += -= .= ||= ??=", "?", "|| ??", "&&", "|", _COMPARISONS, "+ - .", "* / %")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from handrail.languages.call_table import Table
 from handrail.languages.code import nodes
 from handrail.languages.code.expressions import ARGUMENT, OPERAND, ExpressionReader
 from handrail.languages.code.nodes import NOTHING, Assign, Block, Branch, Function, Loop, Name, Node
 from handrail.languages.code.tokens import Token, tokenise
-from handrail.languages.table import Table
 
 _DECLARATIONS = ("const", "let", "var", "my", "our", "local")
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from handrail.languages.call_table import Table, by_name
 from handrail.languages.code.nodes import UnparsableError
-from handrail.languages.table import Table, by_name
 
 if TYPE_CHECKING:
-    from handrail.languages.table import QuoteStyle
+    from handrail.languages.call_table import QuoteStyle
 
 
 class Token(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from handrail.languages.table import by_name
+from handrail.languages.call_table import by_name
 
 Cmdlet = Literal[
     "remove-item", "clear-content", "set-content", "out-file", "add-content", "get-content",

@@ -1,6 +1,6 @@
 """What the calls of PHP mean."""
 
-from handrail.languages.table import Table
+from handrail.languages.call_table import Table
 
 TABLE = Table(
     "php",

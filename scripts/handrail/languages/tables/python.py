@@ -1,6 +1,6 @@
 """What the calls of Python mean."""
 
-from handrail.languages.table import Table
+from handrail.languages.call_table import Table
 
 TABLE = Table(
     "python",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.characters import ALNUM, DIGITS, classes
 from handrail.redaction.finders import env_lines
 from handrail.redaction.scanned_text import LINE_REACH, ScannedText, Span, Spans
@@ -17,7 +17,7 @@ SHORTEST_FIELD = 8
 # A record with a secret value has a secret-like name, or one of these.
 RECORD_MARKS = (b"secure", b"concealed", b"sensitive", b"masked", b"encrypted", b"keyname")
 # The name above a secret `key` has one of these.
-PARENT_MARKS = tuple(word.encode() for word in names.SECRET_KEYS)
+PARENT_MARKS = tuple(word.encode() for word in secret_names.SECRET_KEYS)
 PLURALS = (b"keys", b"tokens", b"secrets", b"passwords", b"credentials", b"creds")
 
 
@@ -29,7 +29,7 @@ def find(scanned: ScannedText) -> Spans:
 
 
 def _after_names(scanned: ScannedText) -> Spans:
-    hits = scanned.positions(names.STEMS)
+    hits = scanned.positions(secret_names.STEMS)
     marks = scanned.folded.translate(NAME) + b" " if hits else b""
     done = 0
     fruitless: set[int] = set()  # Logs repeat themselves.
@@ -39,10 +39,10 @@ def _after_names(scanned: ScannedText) -> Spans:
         start, done = marks.rfind(b" ", 0, hit) + 1, marks.find(b" ", hit)
         if done - start > LONGEST_NAME or not _may_have_value(scanned.folded, done):
             continue
-        rank = names.rank(scanned.text[start:done])
-        if rank == names.SESSION:
+        rank = secret_names.rank(scanned.text[start:done])
+        if rank == secret_names.SESSION:
             rank = _qualified_rank(scanned, marks, start, done)
-        if rank == names.NOTHING:
+        if rank == secret_names.NOTHING:
             continue
         surroundings = hash((scanned.line_before(start), scanned.raw[start : done + LINE_REACH]))
         if surroundings in fruitless:
@@ -69,7 +69,7 @@ def _values(scanned: ScannedText, marks: bytes, start: int, end: int, rank: int)
     from handrail.redaction.finders.notation import Assignment
 
     spans = Assignment(scanned, start, end, rank).secrets()
-    if rank < names.TOKEN and not scanned.text[start:end].isupper():
+    if rank < secret_names.TOKEN and not scanned.text[start:end].isupper():
         return spans
     layout = Layout(scanned, start, end, rank)
     return sorted({*spans, *layout.secrets(), *(layout.like(spans[0]) if spans else ())})
@@ -92,12 +92,14 @@ def _in_value_fields(scanned: ScannedText, found: list[int]) -> Spans:
             and values.is_password(value)
         ):
             from handrail.redaction.finders.notation import Assignment
-            from handrail.redaction.finders.records import Record
+            from handrail.redaction.finders.sibling_fields import Record
 
             start -= len(lead := scanned.text[max(start - 20, 0) : start]) - len(lead.rstrip(ALNUM + "_"))
             record = Record(scanned, start)
-            rank = max(names.rank(names.of_value(record.fields())), names.rank(record.parent))
-            if rank >= names.MAYBE:
+            rank = max(
+                secret_names.rank(secret_names.of_value(record.fields())), secret_names.rank(record.parent)
+            )
+            if rank >= secret_names.MAYBE:
                 yield from Assignment(scanned, start, end, rank).secrets()
 
 
@@ -106,7 +108,7 @@ class _TellingNames:
 
     def __init__(self, scanned: ScannedText) -> None:
         self._scanned = scanned
-        self._hits = scanned.positions(names.STEMS)
+        self._hits = scanned.positions(secret_names.STEMS)
         self._next = 0
 
     def is_near(self, position: int) -> bool:
@@ -125,7 +127,7 @@ class _TellingNames:
             lead[len(lead.removesuffix(" ").rstrip(ALNUM + "_-./")) :]
             + rest[: len(rest) - len(rest.lstrip(ALNUM + "_-"))]
         )
-        return names.rank(name) >= names.MAYBE
+        return secret_names.rank(name) >= secret_names.MAYBE
 
 
 def _has_within(positions: list[int], start: int, end: int) -> bool:
@@ -148,17 +150,17 @@ def _qualified_rank(scanned: ScannedText, marks: bytes, start: int, end: int) ->
     before = scanned.line_before(start).lower()
     name = scanned.folded[start:end]
     if before.endswith(("?", "&", "&amp;", "\\u0026")) or name == b"sharedaccesssignature":
-        return names.SESSION
+        return secret_names.SESSION
     if name != b"key":
-        return names.SESSION if "cookie" in before and b"sig" not in name else names.NOTHING
+        return secret_names.SESSION if "cookie" in before and b"sig" not in name else secret_names.NOTHING
     if not before.strip(" \t\"'+-→" + DIGITS) or before.endswith(('"', "'", "  ", "<")):
         return _rank_of_bare_key(scanned, start, end)
     if not before.endswith((".", " ", ":")):
-        return names.NOTHING
+        return secret_names.NOTHING
     # As in `stripe.api.key` and "API key".
     outer = max(marks.rfind(b" ", 0, start - 1) + 1, start - LONGEST_NAME)
-    rank = names.rank(scanned.text[outer:end])
-    return rank if rank > names.MAYBE else names.NOTHING
+    rank = secret_names.rank(scanned.text[outer:end])
+    return rank if rank > secret_names.MAYBE else secret_names.NOTHING
 
 
 def _rank_of_bare_key(scanned: ScannedText, start: int, end: int) -> int:
@@ -167,12 +169,16 @@ def _rank_of_bare_key(scanned: ScannedText, start: int, end: int) -> int:
     above = scanned.folded[max(start - LINE_REACH, 0) : start]
     is_long = len(value) >= SHORTEST_MEMBER and _is_literal(value)
     if is_long and any(map(above.__contains__, PARENT_MARKS)) and values.is_password(value):
-        from handrail.redaction.finders.records import Record
+        from handrail.redaction.finders.sibling_fields import Record
 
-        if rank := names.of_key_below(Record(scanned, start).parent):
+        if rank := secret_names.of_key_below(Record(scanned, start).parent):
             return rank
     if not 28 <= len(value) <= LONGEST_NAME or not value.isalnum():
-        return names.NOTHING
+        return secret_names.NOTHING
     nearby = scanned.folded[max(start - LONGEST_NAME, 0) : start]
     is_mixed = value not in (value.lower(), value.upper())
-    return names.MAYBE if is_mixed or b"username" in nearby or b"credential" in nearby else names.NOTHING
+    return (
+        secret_names.MAYBE
+        if is_mixed or b"username" in nearby or b"credential" in nearby
+        else secret_names.NOTHING
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.characters import BARS
 from handrail.redaction.scanned_text import ScannedText, Span, Spans
 
@@ -10,7 +10,7 @@ STEMS = (b"pas", b"secret", b"token", b"key")
 SEPARATORS = ("|", ",", "\t", ";", "  ", " ")
 PLAIN_BARS = str.maketrans(BARS, "|" * len(BARS))
 RULES = ("---", "───", "━━━", "═══", "===")
-OWNER_COLUMNS = names.vocabulary("account email host id login name service user user_id username")
+OWNER_COLUMNS = secret_names.vocabulary("account email host id login name service user user_id username")
 LONGEST_HEADING = 400
 PADDING = " \t\r\"'`"
 INSERT_HEADING = r"(?i)insert into \S{1,200} ?\(([^()]{1,2000})\)\s{1,80}values"
@@ -29,9 +29,9 @@ def _in_inserts(text: str, starts: list[int]) -> Spans:
 
     heading, row_pattern = re.compile(INSERT_HEADING), re.compile(INSERT_ROW)
     for insert in filter(None, (heading.match(text, start) for start in starts)):
-        ranks = [names.rank(name.strip()) for name in insert[1].split(",")]
+        ranks = [secret_names.rank(name.strip()) for name in insert[1].split(",")]
         position = insert.end()
-        while max(ranks) >= names.TOKEN and (row := row_pattern.match(text, position)):
+        while max(ranks) >= secret_names.TOKEN and (row := row_pattern.match(text, position)):
             position = row.end()
             cells = [(cell.start(), cell[0].replace("'", '"')) for cell in re.finditer(INSERT_CELL, row[1])]
             if len(cells) == len(ranks):
@@ -81,10 +81,10 @@ def _is_row_of_names(line: str) -> bool:
 
 def _rank(heading: str, headings: list[str]) -> int:
     if heading.lower() == "value":
-        return names.rank(names.of_value(dict.fromkeys(headings, "")))
+        return secret_names.rank(secret_names.of_value(dict.fromkeys(headings, "")))
     if heading == "KEY":  # Beside VALUE, it holds names.
-        return names.NOTHING if "VALUE" in headings else names.MAYBE
-    return rank if (rank := names.rank(heading)) >= names.TOKEN else names.NOTHING
+        return secret_names.NOTHING if "VALUE" in headings else secret_names.MAYBE
+    return rank if (rank := secret_names.rank(heading)) >= secret_names.TOKEN else secret_names.NOTHING
 
 
 def _split(row: str, separator: str) -> list[tuple[int, str]]:
@@ -127,9 +127,11 @@ def _start(cell: tuple[int, str]) -> int:
 def _row_secrets(cells: list[tuple[int, str]], ranks: list[int], row_start: int) -> Spans:
     for (offset, cell), rank in zip(cells, ranks):
         value = cell.strip(PADDING)
-        counts = rank >= names.TOKEN or (rank == names.MAYBE and values.is_generated(value, may_be_hex=False))
+        counts = rank >= secret_names.TOKEN or (
+            rank == secret_names.MAYBE and values.is_generated(value, may_be_hex=False)
+        )
         if not counts or not values.is_secret(value, rank):
             continue
-        if values.is_random(value) or (rank == names.PASSWORD and values.is_chosen(value)):
+        if values.is_random(value) or (rank == secret_names.PASSWORD and values.is_chosen(value)):
             start = row_start + offset + cell.find(value)
             yield start, start + len(value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.characters import ALNUM
 from handrail.redaction.scanned_text import ScannedText, Spans
 
@@ -32,12 +32,12 @@ def find(scanned: ScannedText) -> Spans:
 
 
 def _is_secret(name: str, operator: str, value: str) -> bool:
-    if len(value) >= SHORTEST_ACCOUNT_KEY and names.words(name)[-2:] in ACCOUNT_KEYS:
+    if len(value) >= SHORTEST_ACCOUNT_KEY and secret_names.words(name)[-2:] in ACCOUNT_KEYS:
         is_named, may_be_hex = True, False
     elif name.isupper() and len(name) > 2:
-        is_named = may_be_hex = names.mentions_secret(name)
+        is_named = may_be_hex = secret_names.mentions_secret(name)
     else:
         return False
-    if names.is_public(name) or not (is_named or (operator == "=" and len(value) <= LONGEST_UNNAMED)):
+    if secret_names.is_public(name) or not (is_named or (operator == "=" and len(value) <= LONGEST_UNNAMED)):
         return False
     return values.is_generated(value, may_be_hex)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.scanned_text import Span
 
 OPENING = re.compile(r"""["']? ?[:=] ?(?P<bracket>[\[({])?""")
@@ -26,9 +26,9 @@ def members(text: str, start: int, end: int) -> list[Span]:
     return [
         member.span("value")
         for member in MEMBER.finditer(text, *_extent(text, start, end))
-        if names.ABOUT.isdisjoint(names.words(member["name"] or ""))
-        and names.HARMLESS_KEYS.isdisjoint(names.words(member["name"] or "")[-1:])
-        and values.is_secret(member["value"], names.MAYBE)
+        if secret_names.ABOUT.isdisjoint(secret_names.words(member["name"] or ""))
+        and secret_names.HARMLESS_KEYS.isdisjoint(secret_names.words(member["name"] or "")[-1:])
+        and values.is_secret(member["value"], secret_names.MAYBE)
     ]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.redaction import keywords, names, values
+from handrail.redaction import keywords, secret_names, values
 from handrail.redaction.characters import ALNUM, classes
 from handrail.redaction.known import encodings
 from handrail.redaction.known.variables import Variable
@@ -46,7 +46,7 @@ def find(scanned: ScannedText) -> list[Occurrence]:
 def _judged(
     scanned: ScannedText, variable: Variable, spans: list[Span], pieces: list[Span]
 ) -> list[Occurrence]:
-    is_named = variable.rank != names.NOTHING
+    is_named = variable.rank != secret_names.NOTHING
     # With no name to vouch for it, a value in one case may as well be a commit or an id.
     could_be_id = not is_named and not values.is_generated(variable.value, may_be_hex=False)
     if could_be_id or scanned.known.is_plain_name(variable.value):

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.characters import ALNUM, LOWER, classes
 from handrail.redaction.scanned_text import ScannedText, Spans
-from handrail.redaction.words import WORDS
+from handrail.redaction.word_lists import WORDS
 
 # The ids of objects have the same form, but seldom more than 29 random characters.
 SHORTEST_BODY, LONGEST_BODY = 32, 200
 LONGEST_LABEL = 20
 MARKS = classes(p=ALNUM, _="_-", j="/+=.\\~")
 NOT_SECRET = frozenset(WORDS["not-secret"])
-OBJECTS = names.vocabulary("call chatcmpl event evt file item job msg org resp run task thread user")
+OBJECTS = secret_names.vocabulary("call chatcmpl event evt file item job msg org resp run task thread user")
 
 
 def find(scanned: ScannedText) -> Spans:
@@ -42,7 +42,7 @@ def _is_token(scanned: ScannedText, start: int, separator: int, end: int) -> boo
         return False
     if body in (body.lower(), body.upper()):
         return False  # A digest.
-    name = names.words(scanned.line_before(start)[-LONGEST_LABEL:])[-1:]
-    if not NOT_SECRET.isdisjoint([*names.words(label), *name]):
+    name = secret_names.words(scanned.line_before(start)[-LONGEST_LABEL:])[-1:]
+    if not NOT_SECRET.isdisjoint([*secret_names.words(label), *name]):
         return False
     return values.randomness(body) >= 0.35 and values.is_issued(body)

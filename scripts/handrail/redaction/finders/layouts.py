@@ -5,7 +5,7 @@ No operator ties the two together, so the value must look generated.
 
 from __future__ import annotations
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.characters import ALNUM, BARS
 from handrail.redaction.finders import margins
 from handrail.redaction.scanned_text import LINE_REACH, ScannedText, Span
@@ -22,7 +22,7 @@ AROUND_LABEL = str.maketrans(dict.fromkeys("\"'\\:=,{}[]()", " "))
 MOST_FIELDS = 6
 INTRODUCERS = ("is", "was", "to", "from", "as", "now")
 # Between a name and a hexadecimal value, any other word could make the value a hash or an id.
-ANNOUNCING = names.vocabulary(
+ANNOUNCING = secret_names.vocabulary(
     "a again and as be been below changed copy created for from generated has here i is issued it keep make "
     "new not now once only received reset rotated safe save secure securely see set shown somewhere store "
     "stored successfully sure t the this to updated value was will won you your"
@@ -133,32 +133,34 @@ class Layout:
 
     def _holds_value(self, field: str) -> bool:
         if self.name.lower().endswith("passwords"):
-            return names.ABOUT.isdisjoint(names.words(field))
-        return names.NEUTRAL.issuperset(names.words(field) or [""])
+            return secret_names.ABOUT.isdisjoint(secret_names.words(field))
+        return secret_names.NEUTRAL.issuperset(secret_names.words(field) or [""])
 
     def _is_given(self, value: str) -> bool:
         return self._is_secret(value, may_be_hex=True) or (
-            self.rank == names.PASSWORD and values.is_chosen(value)
+            self.rank == secret_names.PASSWORD and values.is_chosen(value)
         )
 
     def _is_alone_below(self, value: str, rest: str) -> bool:
         is_option = self.name.startswith("-")
         if value.startswith("-") or value.endswith(":") or " " in value:
             return False
-        if self.rank == names.PASSWORD and (is_option or rest) and self._is_given(value):
-            return not names.is_public(rest) and names.ABOUT.isdisjoint(names.words(rest)[:1])
+        if self.rank == secret_names.PASSWORD and (is_option or rest) and self._is_given(value):
+            return not secret_names.is_public(rest) and secret_names.ABOUT.isdisjoint(
+                secret_names.words(rest)[:1]
+            )
         if rest:
             return self._is_announced(value, rest)
         if self.before.endswith(("+", "/")) or values.is_random(self.name):
             return False  # A line of base64.
         # A heading, or an item of a list of names.
-        return self._is_secret(value, may_be_hex=is_option or len(names.words(self.name)) > 1)
+        return self._is_secret(value, may_be_hex=is_option or len(secret_names.words(self.name)) > 1)
 
     def _is_announced(self, value: str, between: str) -> bool:
         if len(value) < values.SHORTEST_GENERATED:
             return False
-        words = names.words(between)
-        if names.is_public(between) or not names.ABOUT.isdisjoint(words[:1] + words[-1:]):
+        words = secret_names.words(between)
+        if secret_names.is_public(between) or not secret_names.ABOUT.isdisjoint(words[:1] + words[-1:]):
             return False
         # The word after "for" names the owner.
         others = [word for word, earlier in zip(words, ["", *words]) if earlier != "for"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.characters import ALNUM, BARS, DIGITS, NAME_CHARACTERS, QUOTES
 from handrail.redaction.finders import margins
 from handrail.redaction.scanned_text import ScannedText, Span
@@ -29,9 +29,9 @@ VALUE_FIELDS = ("value", "default", "secretstring", "parametervalue")
 SETTERS = ("set", "with", "bearer")
 BLOCK_SCALARS = ("|", "|-", ">", ">-")
 # Words that take a password with no operator in between, and words that introduce such a name.
-DIRECTIVES = names.vocabulary("requirepass masterauth rootpw bindpw auth_pass")
-INTRODUCERS = names.vocabulary("env define set setenv login machine with encrypted add")
-ISSUING = names.vocabulary("created generated issued minted")
+DIRECTIVES = secret_names.vocabulary("requirepass masterauth rootpw bindpw auth_pass")
+INTRODUCERS = secret_names.vocabulary("env define set setenv login machine with encrypted add")
+ISSUING = secret_names.vocabulary("created generated issued minted")
 PUNCTUATION = dict.fromkeys(map(ord, "!?.,:;&*@$<>-+=|(){}[]…\"'"), " ")
 CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 # What ends a value, by what stands before its name: in a URL, a connection string or a call.
@@ -116,7 +116,11 @@ class Assignment:
         leading = self.before.lower().split()
         if self.name.startswith("-") or self.name.lower() in DIRECTIVES or self.name.lower() == "bearer":
             return [(rest, "any")]
-        if "config" in leading[-3:] and self.rank > names.MAYBE and values.is_random(rest.partition("\n")[0]):
+        if (
+            "config" in leading[-3:]
+            and self.rank > secret_names.MAYBE
+            and values.is_random(rest.partition("\n")[0])
+        ):
             return [(rest, "any")]
         if rest.startswith(("--body ", "-b ")):
             return [(rest.partition(" ")[2], "any")]
@@ -124,14 +128,14 @@ class Assignment:
             tails: Tails = [] if rest.startswith("for ") else [(rest.partition(" ")[2], "word")]
             # The value may also end the sentence: "The password for root is: ...".
             after_colon = rest.partition("\n")[0].partition(": ")[2].split()
-            if len(after_colon) == 1 and self.rank == names.PASSWORD:
+            if len(after_colon) == 1 and self.rank == secret_names.PASSWORD:
                 tails.append((rest.partition(": ")[2], "word"))
             return tails
         typed, equals, value = rest.partition("=")
         if equals and typed.strip().lower() in ("string", "as string", "[]byte", "text"):
             return [(value, "quoted")]
         is_introduced = not INTRODUCERS.isdisjoint(word.lstrip("#") for word in leading[-2:])
-        if is_introduced and self.rank == names.PASSWORD and " " not in rest.partition("\n")[0]:
+        if is_introduced and self.rank == secret_names.PASSWORD and " " not in rest.partition("\n")[0]:
             return [(rest, "any")]
         return [(rest, "cell" if self._is_label(rest, is_aligned) else "word")]
 
@@ -187,14 +191,14 @@ class Assignment:
         return self._judge(start, value)
 
     def _stands_out(self, value: str, form: Form) -> bool:
-        if form == "cell" and self.rank == names.PASSWORD and values.is_chosen(value):
+        if form == "cell" and self.rank == secret_names.PASSWORD and values.is_chosen(value):
             return True
         if len(value) < values.SHORTEST_GENERATED or not values.is_random(value) or _is_code(value):
             return False
-        if self.rank == names.PASSWORD or (self.rank > names.MAYBE and _is_mixed(value)):
+        if self.rank == secret_names.PASSWORD or (self.rank > secret_names.MAYBE and _is_mixed(value)):
             return True
         return form == "cell" and values.is_generated(
-            value, may_be_hex=self.rank > names.MAYBE or self.name.isupper()
+            value, may_be_hex=self.rank > secret_names.MAYBE or self.name.isupper()
         )
 
     def _skip_scheme(self, start: int) -> int:
@@ -203,7 +207,7 @@ class Assignment:
         word, space, _ = ahead.partition(" ")
         if self.name.lower().endswith("authorization") and space and word.replace("-", "").isalpha():
             scheme = word + space  # Vendors make up their own.
-        return start + len(scheme) if self.rank == names.TOKEN else start
+        return start + len(scheme) if self.rank == secret_names.TOKEN else start
 
     def _rest_of_line(self, text: str, start: int) -> str:
         line = text[start : start + LOOK_AHEAD]
@@ -217,7 +221,7 @@ class Assignment:
         stops = ["%26"] if is_encoded else []
         bare = word.rstrip(",;)]}")
         stops += [quote for quote in QUOTES if self.before.count(quote) % 2 or bare.endswith(quote)]
-        if self.rank < names.SECRET:
+        if self.rank < secret_names.SECRET:
             stops += "&;,\"'`<>)]}\\"
         else:
             stops += ENDS_BY_LEAD.get(lead, "")
@@ -235,8 +239,8 @@ class Assignment:
 
     def _judge_variable(self, start: int, value: str) -> Span | None:
         """In `DB_PASSWORD=sunflower` even a plain word is the password."""
-        is_word = self.rank == names.PASSWORD and value.isalpha() and len(value) >= 8
-        is_word = is_word and not value.isupper() and not names.rank(value)
+        is_word = self.rank == secret_names.PASSWORD and value.isalpha() and len(value) >= 8
+        is_word = is_word and not value.isupper() and not secret_names.rank(value)
         if is_word and not values.is_look_alike(value) and not values.is_common(value):
             return start, start + len(value)
         is_call = "(" in value and value.endswith(")") and _is_code(value)
@@ -331,7 +335,7 @@ def _is_code(value: str) -> bool:
         is_call = head.islower() and value.startswith(head + "(")
         return is_call or all(len(part) <= 3 or not values.is_random(part) for part in head.split("."))
     if value.rstrip("!").endswith(head):
-        return _is_name(head) and ("_" in head or not values.COMMON.isdisjoint(names.words(head)))
+        return _is_name(head) and ("_" in head or not values.COMMON.isdisjoint(secret_names.words(head)))
     opener = value[value.find(head) + len(head)]
     return (len(head) > 3 and _is_name(head)) or (opener in "([" and value[-1] in ")](")
 
@@ -347,7 +351,7 @@ def _is_expression(value: str) -> bool:
         part.isdigit() or _is_name(part) or (len(part) <= 4 and part.isidentifier()) for part in parts
     ):
         return False
-    return "(" in value or any(names.rank(part) for part in parts)
+    return "(" in value or any(secret_names.rank(part) for part in parts)
 
 
 def _is_name(word: str) -> bool:

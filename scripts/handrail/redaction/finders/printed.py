@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from handrail.redaction import names, values
+from handrail.redaction import secret_names, values
 from handrail.redaction.known.variables import SHORTEST_UNNAMED
 from handrail.redaction.matches import Evidence
 from handrail.redaction.scanned_text import ScannedText, Spans
@@ -50,7 +50,7 @@ def _is_secret(line: str, evidence: Evidence, lines: int) -> bool:
         return False
     if not evidence.is_alone:
         return values.is_chosen(line) or values.is_generated(line, may_be_hex=False)
-    if evidence.rank >= names.SECRET and lines == 1 and " " not in line:
+    if evidence.rank >= secret_names.SECRET and lines == 1 and " " not in line:
         return line.isdigit() or not values.is_common(line)
     return values.is_password(line) and (values.is_random(line) or not values.is_short_identifier(line))
 
@@ -58,7 +58,7 @@ def _is_secret(line: str, evidence: Evidence, lines: int) -> bool:
 def _has_symbols(name: str, value: str) -> bool:
     """Whether it is a generated password, which its symbols would cut into short words."""
     is_generated = values.randomness(value) >= 0.4 and values.is_password(value)
-    return is_generated and not set("!#$%^&*").isdisjoint(value) and not names.is_public(name)
+    return is_generated and not set("!#$%^&*").isdisjoint(value) and not secret_names.is_public(name)
 
 
 def _is_secret_word(scanned: ScannedText, word: re.Match[str], evidence: Evidence) -> bool:
@@ -67,4 +67,4 @@ def _is_secret_word(scanned: ScannedText, word: re.Match[str], evidence: Evidenc
     if not evidence.is_bare and not (is_value and len(word[0]) >= SHORTEST_UNNAMED):
         return False
     name = "".join(NAME.findall(before)[-1:])
-    return not names.is_public(name) and values.is_generated(word[0], is_value and evidence.is_alone)
+    return not secret_names.is_public(name) and values.is_generated(word[0], is_value and evidence.is_alone)

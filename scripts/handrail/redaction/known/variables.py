@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from handrail.base import projects
-from handrail.redaction import names, values
-from handrail.redaction.known import env_files, files
+from handrail.redaction import secret_names, values
+from handrail.redaction.known import env_files, secret_files
 from handrail.redaction.known.learned import LearnedValues
 
 SHORTEST = 8
@@ -14,7 +14,7 @@ SHORTEST_WORD = 14
 MAX_VALUES = 1000  # of one file
 MAX_PROJECT_FOLDERS = 300
 SHORTEST_UNNAMED, LONGEST_UNNAMED = 20, 200
-STEMS = ("cookie", *(stem.decode() for stem in names.STEMS))
+STEMS = ("cookie", *(stem.decode() for stem in secret_names.STEMS))
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,11 +37,11 @@ class Variable:
 
     def is_secret(self) -> bool:
         value = self.value
-        if self.rank == names.NOTHING:
+        if self.rank == secret_names.NOTHING:
             return values.is_generated(value, may_be_hex=True)
         if values.is_look_alike(value) or (value.isdigit() and len(value) < SHORTEST_WORD):
             return False
-        if self.rank == names.MAYBE:
+        if self.rank == secret_names.MAYBE:
             return len(value) >= SHORTEST_WORD and values.is_random(value)
         if value.isalpha() and len(value) < SHORTEST_WORD:
             return values.is_random(value)
@@ -65,7 +65,7 @@ class KnownValues:
             globs = [glob for each in self._globs.values() for glob in each]
             folders = projects.folders(self.project, self._session) if globs else []
             paths = dict.fromkeys(
-                path for folder in folders for path in files.below(folder, globs, self.lists)
+                path for folder in folders for path in secret_files.below(folder, globs, self.lists)
             )
             self._variables = [variable for path in paths for variable in self._read(path)]
             self._variables += _candidates(list(os.environ.items()), "", False)
@@ -73,19 +73,19 @@ class KnownValues:
 
     def is_declared(self, path: str) -> bool:
         """Whether a rule names the file as one that holds secrets."""
-        return any(files.matches(globs, path, self.lists) for globs in self._globs.values())
+        return any(secret_files.matches(globs, path, self.lists) for globs in self._globs.values())
 
     def _read(self, path: str) -> list[Variable]:
         text, is_whole = env_files.read(path)
         file = path.removeprefix(self.project + "/")
         readings = [
-            reading for reading, globs in self._globs.items() if files.matches(globs, path, self.lists)
+            reading for reading, globs in self._globs.items() if secret_files.matches(globs, path, self.lists)
         ]
         found = _candidates(env_files.parse(text), file, readings != ["named"])
         if "whole" in readings and not found and len(words := text.split(None, 1)) == 1:
             value = words[0]
             is_value = len(value) >= SHORTEST and "=" not in value.rstrip("=")
-            found = [Variable("the value", value, names.PASSWORD, file)] if is_value else []
+            found = [Variable("the value", value, secret_names.PASSWORD, file)] if is_value else []
         if not is_whole or len(found) > MAX_VALUES:
             self.cut_files.append(path)
         return found[:MAX_VALUES]
@@ -98,7 +98,7 @@ class KnownValues:
         for _, (folder, folders, entries) in zip(range(MAX_PROJECT_FOLDERS), os.walk(self.project)):
             if any(value in (name, name.partition(".")[0]) for name in folder.split("/") + folders + entries):
                 return True
-            folders[:] = [name for name in folders if files.is_searched(name, self.lists)]
+            folders[:] = [name for name in folders if secret_files.is_searched(name, self.lists)]
         return False
 
 
@@ -109,23 +109,29 @@ def _candidates(assigned: env_files.Pairs, file: str, takes_random: bool) -> lis
         if len(value) < SHORTEST:
             continue
         if "://" in value and "@" in value:
-            found += [Variable(name, password, names.PASSWORD, file) for password in _url_passwords(value)]
+            found += [
+                Variable(name, password, secret_names.PASSWORD, file) for password in _url_passwords(value)
+            ]
         elif rank := _rank(name, value):
             found.append(Variable(name, value, rank, file))
-        elif takes_random and _may_be_random(value) and not names.is_public(name):
-            found.append(Variable(name, value, names.NOTHING, file))
+        elif takes_random and _may_be_random(value) and not secret_names.is_public(name):
+            found.append(Variable(name, value, secret_names.NOTHING, file))
     return [variable for variable in found if len(variable.value) >= SHORTEST]
 
 
 def _rank(name: str, value: str) -> int:
     if not any(map(name.lower().__contains__, STEMS)) or name in ("PWD", "OLDPWD"):
-        return names.NOTHING
+        return secret_names.NOTHING
     if "/" in value and os.path.exists(value):
-        return names.NOTHING
-    if (rank := names.rank(name)) >= names.MAYBE:
+        return secret_names.NOTHING
+    if (rank := secret_names.rank(name)) >= secret_names.MAYBE:
         return rank
-    is_secret = name.isupper() and names.mentions_secret(name) and not names.is_public(name)
-    return names.MAYBE if is_secret and values.is_generated(value, may_be_hex=True) else names.NOTHING
+    is_secret = name.isupper() and secret_names.mentions_secret(name) and not secret_names.is_public(name)
+    return (
+        secret_names.MAYBE
+        if is_secret and values.is_generated(value, may_be_hex=True)
+        else secret_names.NOTHING
+    )
 
 
 def _may_be_random(value: str) -> bool:

@@ -7,7 +7,7 @@ import os
 from handrail.base.git import GitUnavailableError
 from handrail.base.spelling import on_disk
 from handrail.effects.markers import is_known
-from handrail.workspace.blobs import is_one_of
+from handrail.workspace.blob_match import is_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

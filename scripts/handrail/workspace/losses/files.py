@@ -85,7 +85,7 @@ def _lost(effect: PathEffect, regions: list[str], resolver: PathResolver) -> dic
     sources = ledger.add_all_that_reaches(regions, effect)
     if not ledger.entries:
         return {}
-    from handrail.workspace.losses.replay import Replay
+    from handrail.workspace.losses.earlier_effects import Replay
 
     Replay(ledger).up_to(effect, sources)
     lost = ledger.apply(effect, regions)

@@ -22,9 +22,9 @@ from handrail.effects.on_git import (
 )
 from handrail.effects.source import Repository
 from handrail.workspace.losses import checkouts
+from handrail.workspace.losses.earlier_effects import Replay, root_of
 from handrail.workspace.losses.ledger import Ledger
 from handrail.workspace.losses.loss import Loss, of_work
-from handrail.workspace.losses.replay import Replay, root_of
 from handrail.workspace.resolver import PathResolver, locate
 
 TYPE_CHECKING = False

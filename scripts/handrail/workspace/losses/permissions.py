@@ -6,7 +6,7 @@ import os
 
 from handrail.base.locations import is_within
 from handrail.base.patterns import is_listed
-from handrail.redaction.known.files import is_real_env_file
+from handrail.redaction.known.secret_files import is_real_env_file
 from handrail.workspace.losses.loss import of_path
 
 TYPE_CHECKING = False

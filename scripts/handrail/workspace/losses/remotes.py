@@ -8,8 +8,8 @@ from handrail.base.text import name_first
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import backwards
 from handrail.effects.on_git import HoldCommits
+from handrail.workspace.losses.earlier_effects import root_of
 from handrail.workspace.losses.loss import Loss
-from handrail.workspace.losses.replay import root_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -43,7 +43,7 @@ class Committed:
 
     def _repository(self, effect: GitEffect, told: Repository) -> Additions | None:
         if told.git_folder:
-            from handrail.workspace.losses.replay import root_of
+            from handrail.workspace.losses.earlier_effects import root_of
 
             root = root_of(effect, self._git)
         else:

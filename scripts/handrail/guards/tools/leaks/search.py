@@ -76,7 +76,7 @@ class Search:
         """For a file whose name `find` or its like prints, each file that it may be."""
         if not isinstance(part, File) or self._trace.listings.keys().isdisjoint(part.program):
             return [part]
-        from handrail.workspace.listings import Listings
+        from handrail.workspace.listed_names import Listings
 
         names = Listings(self._trace, self._inspection.workspace).resolve(part.program)
         if len(names) > MAX_FILES:

@@ -68,7 +68,7 @@ class Written:
         return self._exposed[real]
 
     def _source_files(self, paths: list[str], history: PathEffect | None) -> list[str]:
-        from handrail.redaction.known.files import is_real_env_file
+        from handrail.redaction.known.secret_files import is_real_env_file
         from handrail.workspace.additions import trackable
 
         others = [path for path in paths if not is_real_env_file(path, self._inspection.policy.names)]

@@ -10,7 +10,7 @@ from handrail.languages.code.values import Closure, Handle, Record, Value, as_it
 from handrail.languages.script import Script
 
 if TYPE_CHECKING:
-    from handrail.languages.table import ModelName
+    from handrail.languages.call_table import ModelName
 
 
 class Caller(Protocol):

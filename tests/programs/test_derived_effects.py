@@ -7,7 +7,7 @@ from handrail.base.outcome import Outcome
 from handrail.effects.effect import Run
 from handrail.guards.tools.inspection import Inspection
 from handrail.host.payload import Event
-from handrail.programs import on_request
+from handrail.programs import derived_effects
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def read(home):
     ],
 )
 def test_an_undo_is_known_however_it_is_started(read, command, expected):
-    restores = on_request.restores(read(command))
+    restores = derived_effects.restores(read(command))
     assert [(each.record, each.names, each.names_project) for each in restores] == expected
 
 
@@ -55,11 +55,11 @@ def test_only_a_variable_whose_value_is_used_counts_as_expanded(read):
 
 
 def test_a_search_names_what_a_later_stage_prints(read):
-    *_, cut = on_request.prints(read("grep TOKEN vars | cut -d= -f2"), [])
+    *_, cut = derived_effects.prints(read("grep TOKEN vars | cut -d= -f2"), [])
     assert "TOKEN" in cut.words
     assert not cut.adds_text
 
 
 def test_a_wrapper_hands_its_words_on(read, home):
-    wrapper, inner = on_request.receives(read("A=1 timeout 5 deploy now"), str(home))
+    wrapper, inner = derived_effects.receives(read("A=1 timeout 5 deploy now"), str(home))
     assert (wrapper.texts, inner.texts[:2], inner.variables["A"]) == ((), ("deploy", "now"), "1")

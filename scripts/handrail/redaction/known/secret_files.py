@@ -7,7 +7,7 @@ import time
 from zlib import crc32
 
 from handrail.base import files, locations, patterns
-from handrail.redaction.names import words
+from handrail.redaction.secret_names import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from handrail.redaction.characters import DIGITS, LOWER, UPPER, classes
-from handrail.redaction.words import WORDS
+from handrail.redaction.word_lists import WORDS
 
 # What a name calls for. The further down, the less its value has to look like a secret.
 NOTHING = 0

@@ -11,7 +11,7 @@ from handrail.base.rules import SecretRule
 from handrail.redaction import detectors, keywords
 from handrail.redaction.finders import registry
 from handrail.redaction.matches import kind_of
-from handrail.redaction.words import WORDS
+from handrail.redaction.word_lists import WORDS
 
 if TYPE_CHECKING:
     from handrail.redaction.known.variables import Reading
