@@ -103,6 +103,13 @@ def is_product_with_condition(node):
     return is_product and (is_condition(node.left) or is_condition(node.right))
 
 
+def is_loop_that_hides_an_if(node):
+    is_conditional = isinstance(node, ast.For) and isinstance(node.iter, ast.IfExp)
+    return is_conditional and bool(
+        {"()", "[]"} & {ast.unparse(node.iter.body), ast.unparse(node.iter.orelse)}
+    )
+
+
 def is_nested_conditional(node):
     parts = ast.iter_child_nodes(node) if isinstance(node, ast.IfExp) else ()
     return any(isinstance(inner, ast.IfExp) for part in parts for inner in ast.walk(part))
@@ -198,6 +205,7 @@ def test_a_judge_gets_effects_and_reads_no_arguments(is_fault, example):
             ("handrail.base.importing", "handrail.install.steps", "handrail.cli.diagnosis"),
         ),
         (is_product_with_condition, "[line] * (count > 1)", ()),
+        (is_loop_that_hides_an_if, "for each in found if is_wanted else (): use(each)", ()),
         (is_nested_conditional, "a if b else c if d else e", ()),
         (reads_the_payload, "event.text('prompt')", ("handrail.host.",)),
         (has_misspelt_choice, "rule.action in ('ask', 'denny')", ()),
@@ -205,7 +213,7 @@ def test_a_judge_gets_effects_and_reads_no_arguments(is_fault, example):
     ],
 )
 def test_the_source_is_free_of(is_fault, example, allowed_in):
-    assert is_fault(ast.parse(example, mode="eval").body)
+    assert any(map(is_fault, ast.walk(ast.parse(example))))
     checked = ((name, node) for name, node in nodes() if not name.startswith(allowed_in))
     faults = [f"{name}:{node.lineno}" for name, node in checked if is_fault(node)]
     assert not faults, "\n".join(faults)

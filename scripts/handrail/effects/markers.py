@@ -48,6 +48,11 @@ def quote(text: str) -> str:
     return "'" + text.replace("'", "'\\''") + "'"
 
 
+def is_number(text: str) -> bool:
+    """A whole one that a shell can hold."""
+    return text.removeprefix("-").isdecimal() and len(text) < 19
+
+
 def is_assignment(text: str) -> bool:
     name, equals, _ = text.partition("=")
     return bool(equals) and name.isascii() and name.isidentifier()

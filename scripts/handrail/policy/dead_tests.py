@@ -14,6 +14,7 @@ from handrail.policy.problems import Position, Problem
 
 # Claude Code has more names than Handrail lists, so an unknown one counts only this near a known one.
 _MISSPELT = 0.85
+_ALL_INPUTS = [name for names in field_values.INPUTS.values() for name in names]
 
 
 def find(document: Document, programs: Sequence[Program]) -> list[Problem]:
@@ -68,9 +69,7 @@ def _about_name(rule: EventRule, field: str) -> Iterator[str]:
         known = [each for tool in tools for each in field_values.INPUTS[tool]]
         if name not in known:
             yield f"the input of {' and '.join(tools)} has only {', '.join(dict.fromkeys(known))}"
-    elif not tool_test and (
-        meant := _meant(name, [each for names in field_values.INPUTS.values() for each in names])
-    ):
+    elif not tool_test and (meant := _meant(name, _ALL_INPUTS)):
         yield f"no built-in tool has this input; did you mean `{meant}`?"
 
 

@@ -36,9 +36,8 @@ def _tar(call: Call, context: Context) -> None:
     values = dict(zip((letter for letter in letters if letter in "fCbTX"), operands))
     operands = operands[len(values) :]
     archive = values.get("f") or "".join(call.values("-f", "--file")[-1:])
-    if (call.has("-x", "--extract", "--get") or "x" in letters) and not (
-        call.has("-O", "--to-stdout") or "O" in letters
-    ):
+    only_prints = call.has("-O", "--to-stdout") or "O" in letters
+    if (call.has("-x", "--extract", "--get") or "x" in letters) and not only_prints:
         folder, depth = values.get("C", "."), "".join(call.values("--strip-components", "--strip")[-1:])
         _unpack(call, context, folder)
         if not call.has(*_KEEPS_OLD_FILES) and "k" not in letters:
@@ -104,8 +103,8 @@ def _replace(unpacking: UnpackedOver, call: Call, context: Context) -> None:
         archive = next(
             (path for each in call.stdin if not isinstance(each, str) for path in each.inputs()), ""
         )
-    is_visible = call.is_local and is_known(
-        archive + call.cwd + "".join((*unpacking.names, *unpacking.members))
+    is_visible = call.is_local and all(
+        map(is_known, (archive, call.cwd, *unpacking.names, *unpacking.members))
     )
     if is_visible and os.path.isfile(archive) and not disk.is_written(archive, call.history):
         context.take(Overwrite(call, [context.marker(replace(unpacking, archive=archive))], [call]))

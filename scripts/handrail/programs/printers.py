@@ -6,7 +6,7 @@ import os
 
 from handrail.effects.filters import Filter, ripgrep_filter
 from handrail.effects.listings import Branches, FilesBelow, Filtered, FolderEntries, Items, LineFilter
-from handrail.effects.markers import DOWNLOAD, UNKNOWN, absolute, is_known
+from handrail.effects.markers import DOWNLOAD, UNKNOWN, absolute, is_known, is_number
 from handrail.effects.on_files import Copy
 from handrail.programs import processes
 
@@ -93,9 +93,7 @@ def _print(call: Call, context: Context) -> str:
 
 def _sequence(call: Call, context: Context) -> str:
     words = [word for word in call.argv[1:] if word != "-w"]
-    if not 0 < len(words) < 4 or not all(
-        word.removeprefix("-").isdecimal() and len(word) < 19 for word in words
-    ):
+    if not 0 < len(words) < 4 or not all(map(is_number, words)):
         return UNKNOWN
     first, step = int(words[0]) if words[1:] else 1, int(words[1]) if words[2:] else 1
     numbers = range(first, int(words[-1]) + (1 if step > 0 else -1), step or 1)

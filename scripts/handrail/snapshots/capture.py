@@ -146,9 +146,8 @@ class Capture:
                 self._free = disk.f_bavail * disk.f_frsize
             if self._free - len(content) < settings.min_free:
                 raise NotSavedError(f"the disk has less than {settings.min_free / MB:,g} MB free")
-            if usage.size + len(content) > min(
-                settings.max_project, settings.max_total - usage.size_of_others
-            ):
+            most = min(settings.max_project, settings.max_total - usage.size_of_others)
+            if usage.size + len(content) > most:
                 raise NotSavedError("the store is full")
             written = self._store.blobs.write(digest, content)
         except OSError as error:

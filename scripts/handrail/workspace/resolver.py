@@ -100,9 +100,8 @@ class PathResolver:
             return self.named_files(effect) or ["/"]
         if isinstance(effect, Transfer):
             return [path for pair in self.transfers(effect) for path in pair if path]
-        if isinstance(effect, (Delete, Overwrite)) or (
-            isinstance(effect, Write) and effect.content is not None
-        ):
+        appends = isinstance(effect, Write) and effect.content is not None
+        if appends or isinstance(effect, (Delete, Overwrite)):
             return [each.path for each in self.of(effect) if each.is_real]
         return []
 

@@ -34,12 +34,11 @@ def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
 
 def _leave_note(notes: Journal, batch: Displayed, may_be_body: bool) -> None:
     text, effect = batch.text, _ENDS
+    # A cheap test first: is_open would import `re` for every line of prose.
+    may_continue = may_be_body or ": " in text or not any(map(str.isalpha, text))
     if private_keys.is_open(text):
         effect = _OPENS
-    # The cheap tests first: is_open would import `re` for every line of prose.
-    elif (may_be_body or ": " in text or not any(map(str.isalpha, text))) and private_keys.is_open(
-        text, True
-    ):
+    elif may_continue and private_keys.is_open(text, True):
         effect = _CONTINUES
     try:
         notes.add(f"{batch.index} {effect}")

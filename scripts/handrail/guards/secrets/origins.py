@@ -53,11 +53,10 @@ class Origin:
             self._trace = inspection.read(start, variables={})  # A variable may hold any secret.
         exception, paths = "", []
         for effect in self._trace.effects:
+            prints_more = isinstance(effect, Run) and not effect.source.shows_only_files
             if by_command := inspection.lift(rule, effect.source)[0]:
                 exception = by_command
-            elif isinstance(effect, Unread) or (
-                isinstance(effect, Run) and not effect.source.shows_only_files
-            ):
+            elif prints_more or isinstance(effect, Unread):
                 return ""
             elif isinstance(effect, Transfer) or (isinstance(effect, Read) and not effect.is_guess):
                 paths += effect.paths

@@ -51,10 +51,13 @@ def _remember_own(event: Event, policy: Policy, outcome: Outcome, written: str) 
     """What the model wrote itself, it knows."""
     redactor = policy.redactor(event.session)
     own = [redactor.placeholder_digest(written[each.start : each.end]) for each in redactor.find(written)]
+
+    def remember() -> None:
+        if outcome.verdict != "deny":
+            written_secrets(event.session).add(*own, once=True)
+
     if own:
-        outcome.writes.append(
-            lambda: outcome.verdict == "deny" or written_secrets(event.session).add(*own, once=True)
-        )
+        outcome.writes.append(remember)
 
 
 def _judge(event: Event, policy: Policy, outcome: Outcome, path: str, written: str) -> None:

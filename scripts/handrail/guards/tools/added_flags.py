@@ -71,9 +71,8 @@ def _place(command: str, rule: CommandRule, read: Callable[[str], tuple[list[Cal
         for changed, _ in zip(changes, attempts):
             calls, trace = read(changed)
             left = _lacking(calls, rule.add_flags)
-            if len(left) < len(waiting) and any(
-                _extends(run.source.argv, call, words) for run in trace.all(Run)
-            ):
+            has_arrived = any(_extends(run.source.argv, call, words) for run in trace.all(Run))
+            if has_arrived and len(left) < len(waiting):
                 command, waiting = changed, left
                 break
         else:

@@ -104,9 +104,8 @@ def _match(test: CallTest, call: Call, start: int) -> tuple[Call, int] | None:
         globs, *words = test.argv
         # A rule on the bare program may be there to prefer one of its names.
         names = _names(call) if words else [call.program]
-        if not any(
-            patterns.matches(g, _path(call) if "/" in str(g) else name) for g in globs for name in names
-        ):
+        pairs = ((glob, _path(call) if "/" in str(glob) else name) for glob in globs for name in names)
+        if not any(patterns.matches(*pair) for pair in pairs):
             return None
         if _goes_into_rest(words, call) and (call := call.with_rest()).has("--help"):
             return None

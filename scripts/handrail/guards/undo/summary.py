@@ -60,9 +60,8 @@ def _start(event: Event, policy: Policy, outcome: Outcome) -> None:
     store, top = Store.of(event.project), watched_folder(event.project)
     ids = unseen.take(store, is_watched=is_watched(policy)) if event.source != "compact" else []
     records = sorted(filter(None, map(store.read, ids)), key=lambda record: record.time)
-    if lines := _at_most(
-        [_loss(record, event, policy) for record in records if not record.is_undone], "losses"
-    ):
+    losses = [_loss(record, event, policy) for record in records if not record.is_undone]
+    if lines := _at_most(losses, "losses"):
         outcome.notices.append("\n  ".join(["Handrail: an earlier run in this project lost work.", *lines]))
     if not policy.settings.undo:
         return

@@ -63,9 +63,8 @@ def consider(
         return None
     if needing_cause and _brings_in_users_work(needing_cause, event, transaction, opened):
         return None
-    if not _is_nobodys_concern(
-        needing_cause, event, Workspace(event.project, event.cwd, policy.names), transaction, opened
-    ):
+    workspace = Workspace(event.project, event.cwd, policy.names)
+    if not _is_nobodys_concern(needing_cause, event, workspace, transaction, opened):
         return None
     paths = list(dict.fromkeys(path for loss in losses for path in loss.files))
     opened.announced = [*paths, *_commits(losses)]

@@ -73,9 +73,8 @@ def _clauses(loop: tree.Loop) -> tuple[tree.Node, tree.Node, tree.Node]:
     """What runs before the first round, before each, and after each."""
     condition, nothing = loop.condition, tree.Sequence(())
     clauses: list[list[tree.Part]] = [[]]
-    for part in (
-        condition.arithmetic.parts if isinstance(condition, tree.Test) and condition.arithmetic else ()
-    ):
+    parts = condition.arithmetic.parts if isinstance(condition, tree.Test) and condition.arithmetic else ()
+    for part in parts:
         if isinstance(part, tree.Text):
             first, *others = ([tree.Text(text, True)] for text in part.value.split(";"))
             clauses[-1] += first
@@ -84,7 +83,7 @@ def _clauses(loop: tree.Loop) -> tuple[tree.Node, tree.Node, tree.Node]:
             clauses[-1].append(part)
     if len(clauses) != 3:
         return nothing, tree.Pipeline((condition,), negated=True) if loop.until else condition, nothing
-    start, test, step = (tree.Test.of_arithmetic(tree.Word(tuple(parts), "")) for parts in clauses)
+    start, test, step = (tree.Test.of_arithmetic(tree.Word(tuple(clause), "")) for clause in clauses)
     return start, test, step
 
 

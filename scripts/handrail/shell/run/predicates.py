@@ -7,7 +7,7 @@ import os
 from handrail.base import patterns
 from handrail.base.fields import Fields
 from handrail.effects import disk
-from handrail.effects.markers import absolute, is_known, known_prefix
+from handrail.effects.markers import absolute, is_known, is_number, known_prefix
 from handrail.shell.state import Frame, Shell
 
 _ORDERS = {"-eq": (0,), "-ne": (-1, 1), "-lt": (-1,), "-le": (-1, 0), "-gt": (1,), "-ge": (0, 1)}
@@ -58,8 +58,6 @@ class Condition(Fields):
         if operator in ("=", "==", "!=") and "(" not in right:
             pattern = patterns.glob(right) if self.match_patterns else right
             return patterns.matches(pattern, left) != (operator == "!=")
-        if operator in _ORDERS and all(
-            side.removeprefix("-").isdecimal() and len(side) < 19 for side in (left, right)
-        ):
+        if operator in _ORDERS and is_number(left) and is_number(right):
             return (int(left) > int(right)) - (int(left) < int(right)) in _ORDERS[operator]
         return None

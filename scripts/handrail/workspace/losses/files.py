@@ -161,13 +161,12 @@ def _of_unseen(
     effect: PathEffect, resolved: ResolvedPath, zone: Zone, workspace: Workspace
 ) -> Iterator[Loss]:
     action = f"{verb(effect)} {show(resolved.written)}"
+    destroys = _is_removal(effect) or _only_empties(effect)
     if resolved.is_here:
         yield Loss("unknown-target", f"{action}, a path that is not known beforehand.")
     elif zone == "device":
         yield Loss("device", f"{action}.")
-    elif (_is_removal(effect) or _only_empties(effect)) and not workspace.names.looks_disposable(
-        resolved.written
-    ):
+    elif destroys and not workspace.names.looks_disposable(resolved.written):
         yield Loss("remote-files", f"{action}, where Handrail cannot see what it holds.")
 
 

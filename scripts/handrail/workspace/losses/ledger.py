@@ -71,13 +71,14 @@ class Ledger:
 
     def _sources(self, effect: PathEffect, region: str, last: PathEffect) -> Iterator[str]:
         """From where an effect fills the region with what is then gone there."""
-        if isinstance(effect, (Move, Copy)):
-            for source, to in self.resolver.transfers(effect):
-                if not source or not (is_within(to, region) or is_within(region, to)):
-                    continue
-                changes = self.resolver.changes.touching(source, last.previous)
-                if isinstance(effect, Move) or any(isinstance(each, Delete) for each in changes):
-                    yield source + region[len(to) :] if is_within(region, to) else source
+        if not isinstance(effect, (Move, Copy)):
+            return
+        for source, to in self.resolver.transfers(effect):
+            if not source or not (is_within(to, region) or is_within(region, to)):
+                continue
+            changes = self.resolver.changes.touching(source, last.previous)
+            if isinstance(effect, Move) or any(isinstance(each, Delete) for each in changes):
+                yield source + region[len(to) :] if is_within(region, to) else source
 
     def regions(self, effect: PathEffect) -> list[ResolvedPath]:
         """Where an effect on files may destroy something."""

@@ -72,10 +72,8 @@ def of_work(
 ) -> Iterator[Loss]:
     """One for each kind."""
     for kind, (by_files, by_git, noun) in _KINDS.items():
-        if files := {
-            path: work for path, work in lost.items() if kind == (work if work in _KINDS else "edit")
-        }:
+        files = {path: work for path, work in lost.items() if kind == (work if work in _KINDS else "edit")}
+        if files:
             risk = _RISK_OF_DROP.get(type(effect), by_git if isinstance(effect, GitEffect) else by_files)
-            yield Loss(
-                risk, f"{verb(effect)} {noun}.", files, workspace.is_complete, bool(files.keys() - named)
-            )
+            is_sweep = bool(files.keys() - named)
+            yield Loss(risk, f"{verb(effect)} {noun}.", files, workspace.is_complete, is_sweep)

@@ -31,9 +31,8 @@ def losses(effect: ChangeMode, resolver: PathResolver) -> Iterator[Loss]:
         path, zone = resolved.path, resolver.zone(resolved)
         if not path or zone == "disposable" or (effect.source.in_script and not resolved.is_exact):
             continue
-        if zone in ("system", "home", "device") or (
-            zone == "outside" and workspace.zones.is_in_system_tree(path)
-        ):
+        is_in_system = zone == "outside" and workspace.zones.is_in_system_tree(path)
+        if is_in_system or zone in ("system", "home", "device"):
             is_private = is_listed(names.private_system_files, os.path.basename(path))
             if effect.recursive or mode not in _USUAL_MODES or is_private:
                 yield of_path("system-permissions", wording, path)

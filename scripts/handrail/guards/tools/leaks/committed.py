@@ -55,9 +55,8 @@ class Committed:
 
     def _new_in(self, addition: Addition, repository: Additions) -> Iterator[Secret]:
         commit = f" of commit {addition.commit}" if addition.commit else ""
-        for secret in (
-            each for piece in addition.pieces for each in self._search.secrets(piece, addition.path)
-        ):
+        secrets = (each for piece in addition.pieces for each in self._search.secrets(piece, addition.path))
+        for secret in secrets:
             if not repository.is_encrypted(addition.path) and not repository.held(addition, secret.value):
                 line = secret.line if secret.path == addition.path else 0
                 yield replace(secret, description=secret.description + commit, path=addition.path, line=line)
