@@ -8,6 +8,7 @@ import pytest
 
 from handrail.cli import diagnosis
 from support.agent import tree
+from support.environment import REPOSITORY
 from support.secrets import github_token
 
 
@@ -144,7 +145,7 @@ def test_bad_input_gets_a_clear_answer(agent, arguments, status, message):
 
 def install(fixture, store):
     """As this project's store, with records that have not expired."""
-    shutil.copytree(Path(__file__).with_name(fixture), store.folder)
+    shutil.copytree(REPOSITORY / "tests/snapshots" / fixture, store.folder)
     for path in Path(store.folder).rglob("*.json"):
         text = path.read_text().replace("/home/dev/project", store.project)
         path.write_text(text.replace('"time": 1', '"time": 9'))

@@ -1,7 +1,6 @@
 import json
 import shutil
 import time
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -10,12 +9,13 @@ from click.testing import CliRunner
 from handrail.audit import reader, writer
 from handrail.cli.group import handrail
 from support import audit_log
+from support.environment import REPOSITORY
 
 
 @pytest.fixture(autouse=True)
 def version_1(home, monkeypatch):
     """Records 2 to 4 are of 1 January 2026 at noon UTC, and 5 to 9 of the day after."""
-    shutil.copytree(Path(__file__).parent / "version-1", audit_log.folder(home))
+    shutil.copytree(REPOSITORY / "tests/audit/version-1", audit_log.folder(home))
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "UTC-2")
         time.tzset()
