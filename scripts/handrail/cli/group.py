@@ -10,7 +10,8 @@ import click
 from handrail import __version__
 from handrail.base.errors import HandrailError
 from handrail.base.text import printable
-from handrail.cli import (
+from handrail.cli import output
+from handrail.cli.commands import (
     check,
     doctor,
     explain,
@@ -18,7 +19,6 @@ from handrail.cli import (
     init,
     link,
     log,
-    output,
     redact,
     replay,
     rules,

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from handrail.base import locations
 from handrail.base.rules import CommandRule
-from handrail.cli import masking, toml_text
+from handrail.cli import command_mask, toml_text
 from handrail.cli.rehearsal import Judgement, Rehearsal, depth
 from handrail.policy import document, sources
 from handrail.policy.compiler import compile_policy
@@ -96,7 +96,7 @@ def _scopes(rehearsal: Rehearsal, judgement: Judgement) -> Iterator[Scope]:
         if not _UNWRITABLE.search(call.argv[0]):
             words = (_UNWRITABLE.sub(_ANY_VALUE, word) for word in call.argv)
             masked = rehearsal.mask(shlex.join(words), event.command)
-            if masked != masking.WITHHELD and (pattern := _command_pattern(masked)):
+            if masked != command_mask.WITHHELD and (pattern := _command_pattern(masked)):
                 yield "commands", pattern
     paths = filter(None, [event.path, *judgement.redirected])
     folder, _ = sources.nearest_file(rehearsal.start)

@@ -10,7 +10,7 @@ from handrail import install, runner
 from handrail.base import projects
 from handrail.base.outcome import Finding, Outcome
 from handrail.base.rules import Rule, SecretRule
-from handrail.cli.masking import Mask
+from handrail.cli.command_mask import Mask
 from handrail.effects.effect import Run
 from handrail.effects.on_files import PathEffect
 from handrail.effects.source import Source

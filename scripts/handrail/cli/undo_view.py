@@ -10,7 +10,7 @@ from datetime import datetime
 
 from handrail.base.text import shorten
 from handrail.cli import output
-from handrail.cli.masking import Mask
+from handrail.cli.command_mask import Mask
 from handrail.guards.undo.settings import settings_of
 from handrail.policy.model import Policy
 from handrail.snapshots import wording

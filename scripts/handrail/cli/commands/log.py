@@ -15,7 +15,7 @@ from handrail.audit import shipped
 from handrail.audit.reader import Reader, Selection, own_log, stopped_only
 from handrail.base.outcome import ACTIONS
 from handrail.base.text import printable
-from handrail.cli import log_verify, log_view, output
+from handrail.cli import log_view, output, verification_view
 from handrail.host.events import EVENTS
 
 TYPES = (
@@ -93,7 +93,9 @@ def log(
     if is_verifying:
         if any(filters.values()) or follow or summary:
             raise click.UsageError("verify reads the whole log, and takes only --json")
-        is_whole = log_verify.shipped_logs(folder, as_json) if folder else log_verify.own_log(as_json)
+        is_whole = (
+            verification_view.shipped_logs(folder, as_json) if folder else verification_view.own_log(as_json)
+        )
         sys.exit(0 if is_whole else 1)
     if follow and (summary or folder or filters["stopped"]):
         raise click.UsageError("--follow does not go with --summary, --stopped or a FOLDER")

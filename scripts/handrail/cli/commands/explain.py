@@ -10,7 +10,7 @@ import click
 
 from handrail.base import locations
 from handrail.base.errors import HandrailError
-from handrail.cli import explanation, options, output
+from handrail.cli import explain_view, options, output
 from handrail.cli.rehearsal import Rehearsal
 from handrail.host import payload, synthetic
 from handrail.host.events import EVENTS
@@ -70,8 +70,8 @@ def explain(
     else:
         event = Event.of_command(_read_command() if words in ((), ("-",)) else words[0], cwd)
     rehearsal = Rehearsal(named_project or event.start)
-    report = explanation.Explanation(rehearsal, rehearsal.judge(event))
-    (output.print_json if as_json else explanation.show)(report)
+    report = explain_view.Explanation(rehearsal, rehearsal.judge(event))
+    (output.print_json if as_json else explain_view.show)(report)
 
 
 def _read_command() -> str:
