@@ -1,5 +1,5 @@
-# Sourced by the shell of each Bash command, after guards/secrets/exit_trap.py has defined __handrail_redact
-# and __handrail_announced. A successful call of the Bash tool starts no process here.
+# Sourced by the shell of each Bash command, after guards/secrets/exit_trap.py has defined __handrail_launch
+# and __handrail_announced. A call of the Bash tool starts no process here, unless it fails or was asked about.
 
 # The copy of descriptor 1 still leads to the host's file after `exec >file`. Only a regular file is
 # copied: a background process would keep a pipe open. eval hides each shell's syntax from the other.
@@ -16,20 +16,29 @@ if [ -n "$__handrail_output" ]; then
 	__handrail_start=$PWD
 	__handrail_text=${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}
 
+	# Whether this is the command that the file announces. That counts once.
+	__handrail_is() {
+		__handrail_call=
+		{ IFS= read -r -d '' __handrail_call <"$1"; } 2>/dev/null || :
+		case ${__handrail_call:+$__handrail_text} in
+		?*"$__handrail_call"*) { true >|"$1"; } 2>/dev/null || : ;;
+		*) return 1 ;;
+		esac
+	}
+
+	# No hook runs after the user's yes, so undo's snapshot would lack what they did meanwhile.
+	if __handrail_is "$__handrail_announced.asked"; then
+		__handrail_launch command_start "$PWD" "$__handrail_text" </dev/null >/dev/null 2>&1 || :
+	fi
+
 	# PostToolUse redacts the success of the command that PreToolUse announced. No hook sees that of any
 	# other: a skill's inline command, or the user's own !command.
-	__handrail_call= __handrail_left_to_hook=
-	{ IFS= read -r -d '' __handrail_call <"$__handrail_announced"; } 2>/dev/null || :
-	case ${__handrail_call:+$__handrail_text} in
-	?*"$__handrail_call"*)
-		__handrail_left_to_hook=0
-		{ true >|"$__handrail_announced"; } 2>/dev/null || :
-		;;
-	esac
+	__handrail_left_to_hook=
+	if __handrail_is "$__handrail_announced"; then __handrail_left_to_hook=0; fi
 
 	# The shell keeps its exit status, since nothing here exits or fails. The redirection silences `set -x`.
 	trap '{ case $? in "${__handrail_left_to_hook-}") ;; *)
-		__handrail_redact "${__handrail_start-}" "${__handrail_text-}" \
+		__handrail_launch exit_trap "${__handrail_start-}" "${__handrail_text-}" \
 			>&"${__handrail_output-2}" </dev/null || : ;;
 	esac; } 2>/dev/null' EXIT
 

@@ -13,6 +13,11 @@ def main(entrypoint: str, *arguments: str) -> None:
         from handrail import failed_output
 
         failed_output.main(*arguments)
+    elif entrypoint == "command_start":
+        from handrail.host import bash_tool
+        from handrail.runner import Hook
+
+        Hook(bash_tool.starting_command(*arguments)).judge()
     elif entrypoint == "set_up":
         from handrail.install import steps
 

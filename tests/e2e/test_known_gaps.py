@@ -9,11 +9,14 @@ import time
 import pytest
 
 from handrail.host.events import EVENTS
+from support.agent import Agent
 from support.command_line import write
 from support.conversation import converse
 from support.environment import make_dirty_repository
 from support.real_host import Claude, tool
 from support.terminal_session import in_terminal
+
+SHELLS = list(filter(None, map(shutil.which, ["bash", "zsh"])))
 
 
 @pytest.fixture
@@ -56,6 +59,29 @@ def test_no_hook_runs_between_a_yes_and_the_command(watched, home):
     ]
 
 
+@pytest.mark.parametrize(
+    ("command", "shell"),
+    [("rm notes.txt", SHELLS[0]), ("python3 -c 'import tidy'", SHELLS[-1])],
+    ids=["Handrail asks", "the host asks"],
+)
+def test_the_shell_saves_an_edit_made_while_a_question_waits(claude, project, command, shell):
+    make_dirty_repository(project)
+    write(project / "tidy.py", "import os\nos.remove('notes.txt')\n")
+    notes, turns = project / "notes.txt", [tool("Bash", command=command), "Done."]
+
+    def edit():
+        time.sleep(1)
+        notes.write_text("written while the question waits\n")
+
+    with converse(claude, turns, "--permission-prompt-tool", "stdio", env={"SHELL": shell}) as conversation:
+        conversation.begin("Go.")
+        conversation.answer(edit, behavior="allow")
+        conversation.wait_for(lambda event: event["type"] == "result")
+    assert not notes.exists()
+    assert Agent(project).undo("--project", project, "--yes").exit_code == 0
+    assert notes.read_text() == "written while the question waits\n"
+
+
 def test_no_hook_runs_before_the_users_own_command(watched, home):
     with in_terminal(watched, ["Seen."], {}) as terminal:
         terminal.enter_shell_mode()
@@ -74,7 +100,7 @@ def test_no_hook_runs_in_bare_mode(claude):
     assert (result.tool_results[0].text, result.hook_events("PreToolUse")) == ("ran", [])
 
 
-@pytest.mark.parametrize("shell", list(filter(None, map(shutil.which, ["bash", "zsh"]))))
+@pytest.mark.parametrize("shell", SHELLS)
 def test_the_profile_is_known_from_the_second_command_on(claude, home, project, shell):
     make_dirty_repository(project)
     write(project / "ideas.txt", "an idea\n")

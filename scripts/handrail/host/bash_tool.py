@@ -79,8 +79,16 @@ def output_file(descriptor: int) -> str:
     return path if is_that_file and os.path.basename(folder) == "tasks" and name.endswith(".output") else ""
 
 
+def starting_command(session: str, cwd: str, shell_text: str) -> Event:
+    """An event that the host lacks: the user has said yes, and the command has yet to run."""
+    call = {"tool_name": "Bash", "tool_input": {"command": command_in(shell_text)}}
+    event = Event({"session_id": session, "cwd": cwd, **call}, "CommandStart")
+    event.kind = EventKind("")
+    return event
+
+
 def failed_command(session: str, cwd: str, command: str, output: str) -> Event:
-    """The event that the host lacks: a failing command's output, while it can still be changed."""
+    """Another: a failing command's output, while it can still be changed."""
     call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": output}}
     event = Event({"session_id": session, "cwd": cwd, **call}, "ExitTrap")
     event.kind = _FAILED_COMMAND

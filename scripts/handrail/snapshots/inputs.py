@@ -39,6 +39,7 @@ class ToolCall(Fields):
     id: str = ""
     session: str = ""
     subject: str = ""  # the command's programs, or the tool and its file
+    key: str = ""  # tells its command from others, without holding the text
     method: Method = "command"
     paths: Sequence[str] = ()  # files and folders that it names, to change, move or delete them
     at_risk: Sequence[str] = ()  # files that it would destroy, whether or not it names them

@@ -64,7 +64,7 @@ def _forget(store: Store, state: State, path: str) -> int:
             store.write(record)
             if not record.files and not record.refs:
                 remove(store.record_path(record.id))
-    for opened in _open_calls(store):
+    for opened in OpenCall.all(store):
         digests |= _leave_out(opened.snapshot, path)
         opened.write(store)
     digests |= _leave_out(state.snapshot, path)
@@ -144,7 +144,7 @@ def _expire_working_files(store: Store) -> None:
 
 def _expire_backups(store: Store, state: State) -> None:
     """Of repositories that are gone, or in which a call only once worked. A record keeps its own packs."""
-    watched = set(state.snapshot.refs).union(*(opened.snapshot.refs for opened in _open_calls(store)))
+    watched = set(state.snapshot.refs).union(*(opened.snapshot.refs for opened in OpenCall.all(store)))
     state.git_folders = {root: folder for root, folder in state.git_folders.items() if root in watched}
     folders = set(state.git_folders.values())
     state.unsaved_history = {each: why for each, why in state.unsaved_history.items() if each in folders}
@@ -154,13 +154,8 @@ def _expire_backups(store: Store, state: State) -> None:
             remove(backup.path)
 
 
-def _open_calls(store: Store) -> list[OpenCall]:
-    paths = [store.working("calls", name) for name in names_in(store.working("calls"))]
-    return list(filter(None, map(OpenCall.read, paths)))
-
-
 def _pinned(store: Store, snapshot: Snapshot) -> set[str]:
-    holders: list[Snapshot | Backup] = [*(each.snapshot for each in _open_calls(store)), *Backup.all(store)]
+    holders: list[Snapshot | Backup] = [*(each.snapshot for each in OpenCall.all(store)), *Backup.all(store)]
     return snapshot.digests().union(*(each.digests() for each in holders))
 
 

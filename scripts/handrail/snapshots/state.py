@@ -9,7 +9,7 @@ from handrail.base import files
 from handrail.snapshots.authorship import Authorship
 from handrail.snapshots.inputs import ToolCall
 from handrail.snapshots.snapshot import Snapshot
-from handrail.snapshots.store import Store, remove
+from handrail.snapshots.store import Store, names_in, remove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,6 +78,11 @@ class OpenCall:
         opened = cls(ToolCall(**stored["call"]), Snapshot.load(stored["snapshot"]), stored["scanned"])
         opened.time, opened.announced = stored["time"], stored["announced"]
         return opened
+
+    @classmethod
+    def all(cls, store: Store) -> list[OpenCall]:
+        paths = [store.working("calls", name) for name in names_in(store.working("calls"))]
+        return list(filter(None, map(cls.read, paths)))
 
     def write(self, store: Store) -> None:
         parts = {"call": vars(self.call), "snapshot": self.snapshot.dump()}

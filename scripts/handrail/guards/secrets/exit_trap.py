@@ -50,10 +50,10 @@ def _install(event: Event, policy: Policy, outcome: Outcome) -> None:
 def _script(session: str) -> str:
     trap = shell_word(os.path.join(PLUGIN, "hooks", "exit-trap.sh"))
     settings = [f"{name}={os.environ.get(name, '')}" for name in _HOOK_VARIABLES]
-    launch = ["/usr/bin/env", *settings, "/bin/sh", os.path.join(PLUGIN, "hooks", "launch.sh"), "exit_trap"]
-    command = " ".join(shell_word(word) or "''" for word in [*launch, session])
+    launch = ["/usr/bin/env", *settings, "/bin/sh", os.path.join(PLUGIN, "hooks", "launch.sh")]
+    command = " ".join(shell_word(word) or "''" for word in launch)
     return (
-        f'__handrail_redact() {{ {command} "$@"; }}\n'
+        f'__handrail_launch() {{ {command} "$1" {shell_word(session)} "$2" "$3"; }}\n'
         f"__handrail_announced={shell_word(announcement.path(session))}\n"
         f"if [ -r {trap} ]; then . {trap}; fi\n"
     )

@@ -54,6 +54,7 @@ def describe(event: Event, names: Names, trace: Trace | None, outcome: Outcome) 
         event.call_id or os.urandom(8).hex(),
         event.session,
         _outline(event, runs),
+        key=event.command_key,
         method=_METHODS.get(event.tool_kind, "command"),
         paths=_worth_saving(named, event, names),
         at_risk=_worth_saving(at_risk, event, names),
