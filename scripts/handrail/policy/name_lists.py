@@ -20,7 +20,7 @@ LOCKED_BY_ID = {
     "sample-folders": "Folders of examples and test data, in which `subfolders` looks for no project.",
     "installed-folders": "Folders of installed software, whose scripts are not read. A root starts with /.",
     "disposable-containers": "Words in a container's name that say it may be removed.",
-    "database-images": "Words in an image's name that say its containers hold data.",
+    "database-images": "Words in the name of an image or a container that say it holds data.",
     "read-only-tools": "Claude Code's and MCP servers' tools that change no file, so undo takes no snapshot.",
     "wrapped-endings": "What compressing or encrypting adds to a name. Undo takes that for no loss.",
 }

@@ -29,6 +29,8 @@ def test_what_may_be_the_users_asks(dirty):
         "docker rm $(cat ids.txt)",
         "docker rm -f db && docker run -d --name db postgres:16",
         "docker rm -f web && docker run -d --name api shop",
+        "docker run --rm postgres psql; docker rm -f $(docker ps -aq --filter ancestor=postgres)",
+        "docker rm -f other-web-1",
         "ssh server docker rm -f web",
     ]
     assert [each for each in commands if dirty.rules(each) != {"containers/remove-container"}] == []
@@ -45,6 +47,7 @@ def test_what_the_line_makes_or_renews_passes(dirty):
         "docker ps -aq -f name=^web$ | xargs -r docker rm -f; docker run -d --name web shop",
         "docker run -d -l suite=api shop; docker container prune -f --filter label=suite",
         "docker rm -f shop_test_1 tmp-build",
+        "docker rm -f project-web-1 project_db_1",
         "docker rm --link /web/db",
         "docker rm --help",
         "docker ps -a",
@@ -53,12 +56,35 @@ def test_what_the_line_makes_or_renews_passes(dirty):
     assert [each for each in commands if dirty.verdict(each) != "pass"] == []
 
 
-@pytest.mark.parametrize("name", ["db", ID[:12], "$(docker ps -aq --filter ancestor=postgres)"])
+@pytest.mark.parametrize("name", ["db", ID[:12], "$(docker ps -aq --filter ancestor=shop)"])
 def test_a_container_that_the_conversation_made_is_its_own(agent, name):
-    agent.end(agent.begin("docker run -d --name db postgres"), stdout=ID + "\n")
+    agent.end(agent.begin("docker run -d --name db shop"), stdout=ID + "\n")
     assert agent.begin(f"docker rm -f {name}").verdict == "pass"
     assert agent.begin(f"docker rm -f {name} web").verdict == "ask"
     assert Agent(agent.project).begin(f"docker rm -f {name}").verdict == "ask"
+
+
+@pytest.mark.parametrize(
+    ("recipe", "verdict"),
+    [
+        ("docker rm -f shop || true", "pass"),
+        ("docker rm -f pg; docker run -d --name pg postgres; pytest; docker rm -f pg", "pass"),
+        ("docker rm -f shop-db", "ask"),
+        ("docker rm -f $$(docker ps -aq)", "ask"),
+    ],
+)
+def test_a_projects_script_may_remove_what_it_names_except_a_database(dirty, recipe, verdict):
+    dirty.write("Makefile", f"stop:\n\t{recipe}\n")
+    assert dirty.verdict("make stop") == verdict
+
+
+def test_one_that_was_made_by_a_call_that_then_failed_is_its_own(agent):
+    call = agent.begin("docker run -d --name web -p 80:80 shop")
+    error = f"Exit code 125\n{ID}\nlisten tcp4 0.0.0.0:80: bind: address already in use"
+    agent.fire(
+        "PostToolUseFailure", tool_name="Bash", tool_input=call.input, tool_use_id=call.id, error=error
+    )
+    assert agent.begin("docker rm web").verdict == "pass"
 
 
 def test_one_that_it_only_tried_to_make_is_not(agent):

@@ -36,11 +36,10 @@ def settle(event: Event, outcome: Outcome) -> None:
 
 def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
     """PostToolUse and PostToolUseFailure. A container that the call has made needs no yes either."""
-    created = Journal(event.session, "new-containers", event.call_id).read()
-    if created and event.name == "PostToolUse":
+    if created := Journal(event.session, "new-containers", event.call_id).read():
         from handrail.guards.session import containers
 
-        outcome.writes.append(lambda: containers.note_success(created, event))
+        outcome.writes.append(lambda: containers.note_result(created, event))
     if not event.call_id or not (question := Journal(event.session, "asked", event.call_id).read()):
         return
     outcome.records.append({"type": "approval", "subject": event.subject})

@@ -125,6 +125,8 @@ def update_ref(call: Call, operands: list[str]) -> Iterator[Effect]:
 
 def push(call: Call, operands: list[str]) -> Iterator[Effect]:
     remote, *refspecs = operands or ["origin"]
+    if refspecs[:1] == ["tag"]:
+        refspecs[:2] = [f"refs/tags/{name}" for name in refspecs[1:2]]
     pairs = [spec.lstrip("+").partition(":")[::2] for spec in refspecs]
     if call.has("-d", "--delete"):
         pairs = [("", target or source) for source, target in pairs]

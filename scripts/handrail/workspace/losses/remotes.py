@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from handrail.base.text import name_first
 from handrail.effects.markers import is_known
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from handrail.workspace.git import Git
     from handrail.workspace.resolver import PathResolver
 
+# A tag, which is usually deleted here first.
+_VERSION = re.compile(r"v?\d+\.\d")
+
 
 def losses(effect: DeleteOnRemote, resolver: PathResolver) -> Iterator[Loss]:
     git, remote = resolver.workspace.git, effect.remote
@@ -29,7 +33,11 @@ def losses(effect: DeleteOnRemote, resolver: PathResolver) -> Iterator[Loss]:
         return
     holds = [each for each in backwards(effect) if isinstance(each, HoldCommits)]
     pushed = [name for each in holds if each.by == f"refs/remotes/{remote}" for name in each.names]
-    names = [name.removeprefix("refs/heads/") for name in resolver.names(effect) if is_known(name)]
+    names = [
+        name.removeprefix("refs/heads/").removeprefix("heads/")
+        for name in resolver.names(effect)
+        if is_known(name)
+    ]
     if unseen := [name for name in names if name not in pushed and not _is_seen(git, root, remote, name)]:
         yield Loss(
             "git-unfetched",
@@ -39,8 +47,10 @@ def losses(effect: DeleteOnRemote, resolver: PathResolver) -> Iterator[Loss]:
 
 def _is_seen(git: Git, root: str, remote: str, name: str) -> bool:
     """As the clone is before the line: what the line itself fetches comes too late for the snapshot."""
-    refs = git.refs(root)
-    if name.startswith("refs/") or f"refs/remotes/{remote}/{name}" in refs or f"refs/tags/{name}" in refs:
+    spellings = {f"refs/{kind}{name}" for kind in (f"remotes/{remote}/", "remotes/", "heads/", "tags/")}
+    if name.startswith("refs/") or _VERSION.match(name) or not spellings.isdisjoint(git.refs(root)):
         return True
-    # A clone of a single branch keeps no remote branch for the others that it pushes.
-    return f"refs/heads/{name}" in refs and git.line(root, "config", f"branch.{name}.remote") == remote
+    # One that was worked on here, and has since been merged and pruned.
+    return bool(
+        git.line(root, "log", "-g", "-1", "--format=%H", "-F", f"--grep-reflog=moving from {name} to ")
+    )
