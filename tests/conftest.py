@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage.store import Store
 from handrail.workspace import sample
 from support import secrets
 from support.agent import Agent

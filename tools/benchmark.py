@@ -24,8 +24,8 @@ sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 from handrail import policy  # noqa: E402
 from handrail.audit import writer  # noqa: E402
-from handrail.snapshots import pruning  # noqa: E402
-from handrail.snapshots.store import Store  # noqa: E402
+from handrail.snapshots.storage import pruning  # noqa: E402
+from handrail.snapshots.storage.store import Store  # noqa: E402
 from handrail.workspace import sample  # noqa: E402
 from support.command_line import write  # noqa: E402
 from support.environment import git, make_dirty_repository  # noqa: E402

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from handrail.snapshots import elsewhere
+from handrail.snapshots.changes import elsewhere
 from support.agent import tree
 from support.secrets import github_token
 

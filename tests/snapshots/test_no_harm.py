@@ -13,10 +13,12 @@ from pathlib import Path
 import pytest
 
 from handrail.base import files
-from handrail.snapshots import background, before, commits, pruning
+from handrail.snapshots import background, before
+from handrail.snapshots.git import commits
 from handrail.snapshots.inputs import MB
-from handrail.snapshots.state import State
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage import pruning
+from handrail.snapshots.storage.state import State
+from handrail.snapshots.storage.store import Store
 from support.agent import Agent, tree
 from support.command_line import write
 from support.environment import git

@@ -10,9 +10,11 @@ import pytest
 
 from handrail.base import git
 from handrail.base.fields import replace
-from handrail.snapshots import background, packs, pruning, unpushed
-from handrail.snapshots.backups import Backup
-from handrail.snapshots.state import State
+from handrail.snapshots import background
+from handrail.snapshots.git import packs, unpushed
+from handrail.snapshots.storage import pruning
+from handrail.snapshots.storage.backups import Backup
+from handrail.snapshots.storage.state import State
 
 PUSH = "git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin main"
 PRUNE = "git reflog expire --expire=now HEAD main; git gc -q --prune=now"

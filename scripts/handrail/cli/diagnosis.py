@@ -29,7 +29,7 @@ from handrail.snapshots import health, wording
 from handrail.snapshots.capture import EXCLUDED
 from handrail.snapshots.inputs import MB
 from handrail.snapshots.scope import watched_folder
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage.store import Store
 
 _VERSION_SECONDS = 20
 _NOT_CHOSEN = ("your `projects` setting leaves out a project with no policy file", "Run: handrail init")

@@ -14,12 +14,12 @@ from handrail.cli.command_mask import Mask
 from handrail.guards.undo.settings import settings_of
 from handrail.policy.model import Policy
 from handrail.snapshots import wording
-from handrail.snapshots.blobs import Blobs
-from handrail.snapshots.records import FileChange, Record
-from handrail.snapshots.restore import Step
-from handrail.snapshots.restore_refs import RefStep
+from handrail.snapshots.restoring.restore import Step
+from handrail.snapshots.restoring.restore_refs import RefStep
 from handrail.snapshots.snapshot import FOLDER, Version
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage.blobs import Blobs
+from handrail.snapshots.storage.records import FileChange, Record
+from handrail.snapshots.storage.store import Store
 
 _MAX_SUBJECT = 200
 _MAX_CHANGES_LISTED = 10

@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 import time
 
-from handrail.snapshots import commits, losses
 from handrail.snapshots.authorship import TICK_NS, USER
-from handrail.snapshots.records import FileChange, Record
+from handrail.snapshots.changes import file_changes
+from handrail.snapshots.git import commits
 from handrail.snapshots.scope import top_of, watched_folder
 from handrail.snapshots.snapshot import Snapshot
-from handrail.snapshots.state import OpenCall
-from handrail.snapshots.store import remove
+from handrail.snapshots.storage.records import FileChange, Record
+from handrail.snapshots.storage.state import OpenCall
+from handrail.snapshots.storage.store import remove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from handrail.snapshots.history import History
+    from handrail.snapshots.changes.ref_changes import History
     from handrail.snapshots.transaction import Transaction
 
 # The hook starts some time after the call has ended.
@@ -63,12 +64,12 @@ class CallEnd:
 
     def _file_changes(self, now: Snapshot) -> list[FileChange]:
         comparison, changes = (
-            losses.Comparison(self._transaction, self._call),
-            losses.changes(self._before, now),
+            file_changes.Comparison(self._transaction, self._call),
+            file_changes.changes(self._before, now),
         )
         for change in changes:
             change.what = comparison.what_happened(change.path, change.before, change.after)
-        destroyed = {change.path for change in changes if change.what in losses.DESTRUCTIVE}
+        destroyed = {change.path for change in changes if change.what in file_changes.DESTRUCTIVE}
         now.staged = dict(now.staged)
         for path, version in self._before.staged.items():
             root = top_of(os.path.dirname(path)) or "/"
@@ -84,12 +85,12 @@ class CallEnd:
     def _history(self, now: Snapshot) -> History | None:
         if all(refs is self._before.refs.get(root) for root, refs in now.refs.items()):
             return None
-        from handrail.snapshots.history import History
+        from handrail.snapshots.changes.ref_changes import History
 
         return History(self._transaction, self._before, now, pushes=self._call.pushes)
 
     def _may_be_loss(self, change: FileChange) -> bool:
-        if not losses.is_worth_telling(change, self._transaction.settings.names):
+        if not file_changes.is_worth_telling(change, self._transaction.settings.names):
             return False
         if change.after and self._transaction.state.restored.get(change.path) == change.after.digest:
             return False  # An undo did this, and has its own record.
@@ -108,23 +109,23 @@ class CallEnd:
 
     def _find_losses(self, suspects: list[FileChange], now: Snapshot, history: History | None) -> Snapshot:
         from handrail.snapshots import before
-        from handrail.snapshots.elsewhere import Elsewhere
+        from handrail.snapshots.changes.elsewhere import Elsewhere
 
         transaction, blobs = self._transaction, self._transaction.store.blobs
         now = transaction.look(now, before.scan_for(transaction, self._call))
         committed = history.committed if history else set()
         elsewhere = Elsewhere(transaction, self._before, now, self._call.destinations, committed)
-        missing = elsewhere.missing(losses.not_generated(suspects, transaction.settings))
+        missing = elsewhere.missing(file_changes.not_generated(suspects, transaction.settings))
         for change in self._not_set_aside(missing, now):
             content = blobs.read(change.before.digest)
-            change.is_loss = not losses.is_program(content or b"")
+            change.is_loss = not file_changes.is_program(content or b"")
             if content is None and change.before.has_copy:
                 change.before.skipped = "its copy is damaged"
         return now
 
     def _not_set_aside(self, missing: list[FileChange], now: Snapshot) -> list[FileChange]:
         """An earlier call may have put the content in an archive, a patch or another file of the agent's."""
-        from handrail.snapshots.elsewhere import SetAside
+        from handrail.snapshots.changes.elsewhere import SetAside
 
         authorship, session = self._authorship, self._call.session
         own = [path for path, each in now.files.items() if authorship.is_own(each.digest, session)]
@@ -134,7 +135,8 @@ class CallEnd:
         return [change for change in missing if not aside.archives_with(change)]
 
     def _add_lost_repositories(self, record: Record, now: Snapshot) -> Snapshot:
-        from handrail.snapshots import before, lost_repositories
+        from handrail.snapshots import before
+        from handrail.snapshots.changes import lost_repositories
 
         if self._before.refs.keys() - now.refs.keys():  # A scan finds one that has only moved.
             now = self._transaction.look(now, before.scan_for(self._transaction, self._call))
@@ -146,7 +148,7 @@ class CallEnd:
         authorship, call = self._authorship, self._call
         orphans = [commit for each in history.orphans.values() for commit in each] if history else []
         has_own_history = all(authorship.is_own(commit, call.session) for commit in orphans)
-        moved = [change for change in record.files if change.what in losses.DESTRUCTIVE]
+        moved = [change for change in record.files if change.what in file_changes.DESTRUCTIVE]
         is_mixed = any(
             change.before.worth == "unsaved" and authorship.holds_users_work(change.before, call.session)
             for change in moved

@@ -7,16 +7,17 @@ import time
 
 from handrail.base import files
 from handrail.base.locking import Lock
-from handrail.snapshots import before, refs, unpushed
+from handrail.snapshots import before
+from handrail.snapshots.git import refs, unpushed
 from handrail.snapshots.scan import Scan
 from handrail.snapshots.scope import watched_folder
-from handrail.snapshots.state import State
+from handrail.snapshots.storage.state import State
 from handrail.snapshots.transaction import Transaction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.snapshots.inputs import UndoSettings
-    from handrail.snapshots.store import Store
+    from handrail.snapshots.storage.store import Store
 
 _SECONDS_TO_SCAN = 60
 # Saving holds the lock, so it is done in short turns.

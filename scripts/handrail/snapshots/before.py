@@ -7,17 +7,18 @@ import time
 
 from handrail.base.fields import Fields
 from handrail.base.locations import is_within
-from handrail.snapshots import checkouts, commits, losses
+from handrail.snapshots.changes import file_changes
+from handrail.snapshots.git import checkouts, commits
 from handrail.snapshots.inputs import ToolCall
 from handrail.snapshots.scan import Scan
 from handrail.snapshots.scope import top_of, watched_folder
-from handrail.snapshots.state import OpenCall, State
+from handrail.snapshots.storage.state import OpenCall, State
 from handrail.snapshots.transaction import Transaction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.records import Record
     from handrail.snapshots.snapshot import Snapshot
+    from handrail.snapshots.storage.records import Record
 
 # A call does not wait for the scan of a project with more tracked files, or whose scan takes longer.
 LARGE_FILES = 30_000
@@ -43,7 +44,7 @@ def start(transaction: Transaction, call: ToolCall) -> Started:
     scan = scan_for(transaction, call)
     now, missed = update(transaction, scan, is_complete=is_complete)
     for root in filter(now.refs.__contains__, call.commits):
-        from handrail.snapshots import packs
+        from handrail.snapshots.git import packs
 
         if pack := packs.save_exactly(root, call.commits[root], transaction.capture, transaction.settings):
             now.refs[root].packs.append(pack)
@@ -107,7 +108,7 @@ def update(transaction: Transaction, scan: Scan, *, is_complete: bool) -> tuple[
         for root, refs in now.refs.items()
         if refs is not last.refs.get(root) or root not in state.git_folders
     ]:
-        from handrail.snapshots import unpushed
+        from handrail.snapshots.git import unpushed
 
         for root in changed:
             unpushed.back_up(transaction, root, now.refs[root])
@@ -125,7 +126,7 @@ def _record_missed(transaction: Transaction, last: Snapshot, now: Snapshot) -> R
     restored, transaction.state.restored = transaction.state.restored, {}
     changes = [
         each
-        for each in losses.changes(last, now)
+        for each in file_changes.changes(last, now)
         if not each.after or each.after.digest != restored.get(each.path)
     ]
     if not suspect and not transaction.state.background:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 import time
 
-from handrail.snapshots import losses, lost_repositories
-from handrail.snapshots.elsewhere import Elsewhere
-from handrail.snapshots.history import History
+from handrail.snapshots.changes import file_changes, lost_repositories
+from handrail.snapshots.changes.elsewhere import Elsewhere
+from handrail.snapshots.changes.ref_changes import History
 from handrail.snapshots.inputs import ToolCall
-from handrail.snapshots.records import Record
+from handrail.snapshots.storage.records import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.records import FileChange
     from handrail.snapshots.snapshot import Snapshot
+    from handrail.snapshots.storage.records import FileChange
     from handrail.snapshots.transaction import Transaction
 
 SUBJECT = "(between calls)"
@@ -28,11 +28,13 @@ def record(
     unfinished: tuple[str, str, str] | None,
 ) -> Record | None:
     """Returns the record if a background command may have caused a loss."""
-    comparison, history = losses.Comparison(transaction, ToolCall()), History(transaction, last, now)
+    comparison, history = file_changes.Comparison(transaction, ToolCall()), History(transaction, last, now)
     for change in changes:
         change.what = comparison.what_happened(change.path, change.before, change.after)
-    suspects = [change for change in changes if losses.is_worth_telling(change, transaction.settings.names)]
-    suspects = suspects and losses.not_generated(suspects, transaction.settings)
+    suspects = [
+        change for change in changes if file_changes.is_worth_telling(change, transaction.settings.names)
+    ]
+    suspects = suspects and file_changes.not_generated(suspects, transaction.settings)
     for change in Elsewhere(transaction, last, now, (), history.committed).missing(suspects):
         # Whoever edits a file by hand may well replace most of it.
         change.is_loss = change.what != "replaced" or bool(unfinished or transaction.state.background)

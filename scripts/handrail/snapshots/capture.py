@@ -8,17 +8,17 @@ import time
 
 from handrail.base.errors import HandrailError
 from handrail.snapshots.authorship import TICK_NS
-from handrail.snapshots.blobs import digest_of
 from handrail.snapshots.inputs import MB
 from handrail.snapshots.snapshot import FOLDER, Version
+from handrail.snapshots.storage.blobs import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
     from handrail.snapshots.inputs import UndoSettings
-    from handrail.snapshots.state import Usage
-    from handrail.snapshots.store import Store
+    from handrail.snapshots.storage.state import Usage
+    from handrail.snapshots.storage.store import Store
 
 EXCLUDED = "it is excluded"
 OUT_OF_TIME = "time ran out; the next call goes on"

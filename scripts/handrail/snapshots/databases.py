@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from handrail.base import files
-from handrail.snapshots.store import remove
+from handrail.snapshots.storage.store import remove
 
 _SECONDS = 0.5
 _DONE = 101  # SQLITE_DONE

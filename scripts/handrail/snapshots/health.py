@@ -6,11 +6,12 @@ import os
 import tempfile
 
 from handrail.base.fields import Fields
-from handrail.snapshots import pruning, store, wording
+from handrail.snapshots import wording
 from handrail.snapshots.inputs import MB, UndoSettings
 from handrail.snapshots.scan import Scan
-from handrail.snapshots.state import State
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage import pruning, store
+from handrail.snapshots.storage.state import State
+from handrail.snapshots.storage.store import Store
 
 
 class Health(Fields):

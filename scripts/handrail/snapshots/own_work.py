@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from handrail.snapshots.authorship import Authorship
     from handrail.snapshots.snapshot import Snapshot, Version
-    from handrail.snapshots.store import Store
+    from handrail.snapshots.storage.store import Store
 
 # To sweep away more of what the agent wrote with a file tool is to lose the conversation's work.
 MAX_WRITTEN_IN_A_SWEEP = 5

@@ -7,8 +7,8 @@ import os
 from handrail.base import locations
 from handrail.base.errors import HandrailError
 from handrail.base.locations import is_within
-from handrail.snapshots import checkouts, refs
 from handrail.snapshots.capture import is_transient
+from handrail.snapshots.git import checkouts, refs
 from handrail.snapshots.scope import is_too_wide, top_of
 
 TYPE_CHECKING = False

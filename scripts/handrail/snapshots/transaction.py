@@ -5,21 +5,21 @@ from __future__ import annotations
 import time
 
 from handrail.base.locations import is_within
-from handrail.snapshots import commits, refs
 from handrail.snapshots.capture import Capture, NotSavedError
+from handrail.snapshots.git import commits, refs
 from handrail.snapshots.scope import top_of
 from handrail.snapshots.snapshot import Snapshot, Version
-from handrail.snapshots.state import State
-from handrail.snapshots.store import DAY_SECONDS
+from handrail.snapshots.storage.state import State
+from handrail.snapshots.storage.store import DAY_SECONDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from handrail.snapshots.inputs import UndoSettings
-    from handrail.snapshots.records import Record
     from handrail.snapshots.scan import Scan
-    from handrail.snapshots.store import Store
+    from handrail.snapshots.storage.records import Record
+    from handrail.snapshots.storage.store import Store
 
 
 class Transaction:
@@ -36,7 +36,7 @@ class Transaction:
             self.store.check_format()
             self.state = State(self.store)
             if self._is_pruning_due():
-                from handrail.snapshots import pruning
+                from handrail.snapshots.storage import pruning
 
                 pruning.prune(self.store, self.state, self.settings)
         except BaseException:

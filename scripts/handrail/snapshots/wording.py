@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from handrail.snapshots.records import FileChange, Record, RefChange, What
+    from handrail.snapshots.storage.records import FileChange, Record, RefChange, What
 
 _WHAT: dict[What, str] = {
     "deleted": "deleted",

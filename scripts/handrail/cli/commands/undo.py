@@ -12,9 +12,11 @@ from handrail import install, policy
 from handrail.base.errors import HandrailError
 from handrail.cli import options, output, undo_view
 from handrail.guards.undo.settings import settings_of
-from handrail.snapshots import before, lookup, pruning, restore, restore_refs, restore_repository, wording
-from handrail.snapshots.records import Record
-from handrail.snapshots.store import Store
+from handrail.snapshots import before, wording
+from handrail.snapshots.restoring import lookup, restore, restore_refs, restore_repository
+from handrail.snapshots.storage import pruning
+from handrail.snapshots.storage.records import Record
+from handrail.snapshots.storage.store import Store
 from handrail.snapshots.transaction import Transaction
 
 

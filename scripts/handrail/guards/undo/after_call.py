@@ -20,8 +20,8 @@ def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
 def _compare(event: Event, policy: Policy, outcome: Outcome) -> None:
     from handrail.guards.undo.settings import settings_of
     from handrail.snapshots.after import CallEnd
-    from handrail.snapshots.state import OpenCall
-    from handrail.snapshots.store import Store
+    from handrail.snapshots.storage.state import OpenCall
+    from handrail.snapshots.storage.store import Store
     from handrail.snapshots.transaction import Transaction
 
     store = Store.of(event.project)

@@ -6,15 +6,16 @@ from handrail import install
 from handrail.base.outcome import Outcome
 from handrail.guards.undo import summary_notes
 from handrail.host.payload import Event
-from handrail.snapshots import unseen, wording
-from handrail.snapshots.store import Store
+from handrail.snapshots import wording
+from handrail.snapshots.storage import unseen
+from handrail.snapshots.storage.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
     from handrail.policy.model import Policy
-    from handrail.snapshots.records import Record
+    from handrail.snapshots.storage.records import Record
 
 
 def command(record_id: str) -> str:

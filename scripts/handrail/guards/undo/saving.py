@@ -12,7 +12,7 @@ from handrail.policy.model import Policy
 from handrail.snapshots import before
 from handrail.snapshots.capture import EXCLUDED
 from handrail.snapshots.scope import watched_folder
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage.store import Store
 from handrail.snapshots.transaction import Transaction
 
 TYPE_CHECKING = False

@@ -10,10 +10,12 @@ from handrail.guards.undo import notices, summary_notes
 from handrail.guards.undo.settings import settings_of
 from handrail.host.payload import Event, is_driven_by_program
 from handrail.policy.model import Policy, is_unattended
-from handrail.snapshots import background, before, checkouts, unseen
-from handrail.snapshots.records import Record
+from handrail.snapshots import background, before
+from handrail.snapshots.git import checkouts
 from handrail.snapshots.scope import watched_folder
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage import unseen
+from handrail.snapshots.storage.records import Record
+from handrail.snapshots.storage.store import Store
 from handrail.snapshots.transaction import Transaction
 
 _MAX_LINES_OF_A_KIND = 4

@@ -12,8 +12,8 @@ from handrail.guards.undo.settings import settings_of
 from handrail.host.payload import Event
 from handrail.policy.model import Policy
 from handrail.snapshots import before
-from handrail.snapshots.state import State
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage.state import State
+from handrail.snapshots.storage.store import Store
 from handrail.snapshots.transaction import Transaction
 
 

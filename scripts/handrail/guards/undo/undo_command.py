@@ -8,9 +8,9 @@ from handrail.effects.markers import is_known
 from handrail.effects.on_files import Write
 from handrail.effects.trace import Trace
 from handrail.programs import derived_effects
-from handrail.snapshots import lookup
-from handrail.snapshots.records import Record
-from handrail.snapshots.store import Store
+from handrail.snapshots.restoring import lookup
+from handrail.snapshots.storage.records import Record
+from handrail.snapshots.storage.store import Store
 
 
 def writes(trace: Trace, project: str) -> list[Write]:

@@ -7,16 +7,17 @@ from handrail.guards.tools.losses import LossFinding
 from handrail.guards.undo import notices, summary_notes
 from handrail.host.payload import Event
 from handrail.policy.model import Policy
-from handrail.snapshots import dropped, wording
+from handrail.snapshots import wording
+from handrail.snapshots.changes import dropped
 from handrail.snapshots.own_work import AtRisk
-from handrail.snapshots.records import short_id
+from handrail.snapshots.storage.records import short_id
 from handrail.workspace.unsaved import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.effects.on_git import Work
     from handrail.snapshots.before import Started
-    from handrail.snapshots.state import OpenCall
+    from handrail.snapshots.storage.state import OpenCall
     from handrail.snapshots.transaction import Transaction
     from handrail.workspace.losses.loss import Loss
 

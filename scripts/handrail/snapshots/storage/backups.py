@@ -10,10 +10,10 @@ import time
 
 from handrail.base import files, repositories
 from handrail.base.fields import Fields
-from handrail.snapshots import refs
-from handrail.snapshots.blobs import digest_of
+from handrail.snapshots.git import refs
 from handrail.snapshots.snapshot import Version
-from handrail.snapshots.store import Store, names_in
+from handrail.snapshots.storage.blobs import digest_of
+from handrail.snapshots.storage.store import Store, names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,19 +7,19 @@ import time
 from handrail.base import repositories
 from handrail.base.errors import HandrailError
 from handrail.base.fields import Fields
-from handrail.snapshots import commits, packs
-from handrail.snapshots.backups import Backup, Part
-from handrail.snapshots.blobs import digest_of
-from handrail.snapshots.checkouts import SECONDS
+from handrail.snapshots.git import commits, packs
+from handrail.snapshots.git.checkouts import SECONDS
+from handrail.snapshots.git.refs import on_remotes
 from handrail.snapshots.inputs import MB
-from handrail.snapshots.refs import on_remotes
-from handrail.snapshots.store import DAY_SECONDS
+from handrail.snapshots.storage.backups import Backup, Part
+from handrail.snapshots.storage.blobs import digest_of
+from handrail.snapshots.storage.store import DAY_SECONDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.snapshots.inputs import UndoSettings
     from handrail.snapshots.snapshot import Refs
-    from handrail.snapshots.store import Store
+    from handrail.snapshots.storage.store import Store
     from handrail.snapshots.transaction import Transaction
 
     Parents = dict[str, list[str]]

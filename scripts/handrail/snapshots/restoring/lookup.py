@@ -6,9 +6,9 @@ import os
 
 from handrail.base.errors import HandrailError
 from handrail.base.locations import is_within
-from handrail.snapshots.records import ID_LENGTH, Record, short_id
 from handrail.snapshots.scope import is_too_wide, watched_folder
-from handrail.snapshots.store import Store
+from handrail.snapshots.storage.records import ID_LENGTH, Record, short_id
+from handrail.snapshots.storage.store import Store
 
 
 def absolute(name: str, cwd: str) -> str:

@@ -9,7 +9,7 @@ from handrail.base import files
 from handrail.snapshots.authorship import Authorship
 from handrail.snapshots.inputs import ToolCall
 from handrail.snapshots.snapshot import Snapshot
-from handrail.snapshots.store import Store, names_in, remove
+from handrail.snapshots.storage.store import Store, names_in, remove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

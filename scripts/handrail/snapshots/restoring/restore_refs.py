@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from handrail.base import git
-from handrail.snapshots import refs, restore_repository
+from handrail.snapshots.git import refs
+from handrail.snapshots.restoring import restore_repository
 from handrail.snapshots.snapshot import stash_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.blobs import Blobs
-    from handrail.snapshots.records import RefChange
-    from handrail.snapshots.restore import Action
+    from handrail.snapshots.restoring.restore import Action
+    from handrail.snapshots.storage.blobs import Blobs
+    from handrail.snapshots.storage.records import RefChange
 
 _SECONDS = 60
 _LACKING = "neither the repository nor the store has all its commits; if a remote has, fetch and undo again"

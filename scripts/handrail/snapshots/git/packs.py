@@ -6,8 +6,8 @@ import os
 
 from handrail.base import git
 from handrail.base.errors import HandrailError
-from handrail.snapshots import commits
-from handrail.snapshots.checkouts import SECONDS
+from handrail.snapshots.git import commits
+from handrail.snapshots.git.checkouts import SECONDS
 from handrail.snapshots.snapshot import Pack
 
 TYPE_CHECKING = False

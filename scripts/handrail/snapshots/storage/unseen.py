@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base import files
-from handrail.snapshots.store import Store, names_in, remove
+from handrail.snapshots.storage.store import Store, names_in, remove
 
 _MENTIONED = ".mentioned"
 

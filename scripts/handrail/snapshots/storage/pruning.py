@@ -7,9 +7,9 @@ import time
 
 from handrail.base.errors import HandrailError
 from handrail.base.locations import is_within
-from handrail.snapshots.backups import Backup
-from handrail.snapshots.state import OpenCall, State
-from handrail.snapshots.store import DAY_SECONDS, Store, names_in, remove
+from handrail.snapshots.storage.backups import Backup
+from handrail.snapshots.storage.state import OpenCall, State
+from handrail.snapshots.storage.store import DAY_SECONDS, Store, names_in, remove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

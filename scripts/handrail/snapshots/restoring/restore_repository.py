@@ -6,12 +6,12 @@ import os
 from contextlib import suppress
 
 from handrail.base import git, repositories
-from handrail.snapshots import checkouts, commits
-from handrail.snapshots.refs import lines
+from handrail.snapshots.git import checkouts, commits
+from handrail.snapshots.git.refs import lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.records import FileChange, Record, RefChange
+    from handrail.snapshots.storage.records import FileChange, Record, RefChange
 
 _SECONDS = 300
 # The one place where Handrail lets git reach a remote. Nobody is there to type a passphrase.

@@ -6,19 +6,19 @@ import os
 
 from handrail.base import repositories
 from handrail.base.locations import is_within
-from handrail.snapshots import commits
-from handrail.snapshots.backups import Backup
-from handrail.snapshots.records import FileChange, RefChange
-from handrail.snapshots.refs import lines
+from handrail.snapshots.git import commits
+from handrail.snapshots.git.refs import lines
 from handrail.snapshots.snapshot import Version
+from handrail.snapshots.storage.backups import Backup
+from handrail.snapshots.storage.records import FileChange, RefChange
 from handrail.workspace.zones import Zones
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from handrail.snapshots.records import Record
     from handrail.snapshots.snapshot import Refs, Snapshot
+    from handrail.snapshots.storage.records import Record
     from handrail.snapshots.transaction import Transaction
 
 

@@ -12,9 +12,9 @@ from handrail.base import files, locations
 from handrail.base.errors import HandrailError
 from handrail.base.locking import Lock
 from handrail.host import payload
-from handrail.snapshots import records
-from handrail.snapshots.blobs import Blobs, digest_of
-from handrail.snapshots.records import Record
+from handrail.snapshots.storage import records
+from handrail.snapshots.storage.blobs import Blobs, digest_of
+from handrail.snapshots.storage.records import Record
 
 DAY_SECONDS = 86400
 _WORKING_VERSION = 1

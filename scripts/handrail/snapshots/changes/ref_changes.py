@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from handrail.snapshots import commits
-from handrail.snapshots.dropped import Dropped
+from handrail.snapshots.changes.dropped import Dropped
+from handrail.snapshots.git import commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.records import RefChange
     from handrail.snapshots.snapshot import Snapshot
+    from handrail.snapshots.storage.records import RefChange
     from handrail.snapshots.transaction import Transaction
 
 _MAX_NEW_COMMITS = 100

@@ -7,19 +7,19 @@ import stat
 import time
 
 from handrail.base.errors import HandrailError, cause
-from handrail.snapshots import checkouts
-from handrail.snapshots.blobs import digest_of
 from handrail.snapshots.capture import DATABASE_COMPANIONS, is_database
-from handrail.snapshots.records import FileChange, Record
+from handrail.snapshots.git import checkouts
 from handrail.snapshots.scope import top_of
 from handrail.snapshots.snapshot import FOLDER
+from handrail.snapshots.storage.blobs import digest_of
+from handrail.snapshots.storage.records import FileChange, Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from handrail.snapshots.blobs import Blobs
     from handrail.snapshots.snapshot import Version
+    from handrail.snapshots.storage.blobs import Blobs
     from handrail.snapshots.transaction import Transaction
 
     Action = Literal["restore", "beside", "mode", "intact", "failed"]

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 
 from handrail.base import repositories
-from handrail.snapshots import commits, packs
-from handrail.snapshots.backups import Backup
-from handrail.snapshots.checkouts import ask, split
-from handrail.snapshots.records import RefChange
-from handrail.snapshots.refs import lines
+from handrail.snapshots.git import commits, packs
+from handrail.snapshots.git.checkouts import ask, split
+from handrail.snapshots.git.refs import lines
+from handrail.snapshots.storage.backups import Backup
+from handrail.snapshots.storage.records import RefChange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from handrail.snapshots.backups import Part
     from handrail.snapshots.snapshot import Pack, Refs
+    from handrail.snapshots.storage.backups import Part
     from handrail.snapshots.transaction import Transaction
 
 # Each takes several questions to git. Any further ref counts as lost.

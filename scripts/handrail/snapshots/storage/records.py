@@ -6,8 +6,8 @@ from _json import encode_basestring_ascii
 
 from handrail.base.errors import HandrailError
 from handrail.host import payload
-from handrail.snapshots.blobs import digest_of
 from handrail.snapshots.snapshot import Refs, Version, stash_name
+from handrail.snapshots.storage.blobs import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

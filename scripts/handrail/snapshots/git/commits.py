@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from handrail.snapshots.blobs import digest_of
-from handrail.snapshots.checkouts import ask
-from handrail.snapshots.refs import lines
+from handrail.snapshots.git.checkouts import ask
+from handrail.snapshots.git.refs import lines
+from handrail.snapshots.storage.blobs import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

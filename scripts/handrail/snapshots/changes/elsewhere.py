@@ -6,16 +6,17 @@ import os
 import stat
 from itertools import islice
 
-from handrail.snapshots import commits, losses
-from handrail.snapshots.blobs import digest_of
+from handrail.snapshots.changes import file_changes
+from handrail.snapshots.git import commits
+from handrail.snapshots.storage.blobs import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from handrail.snapshots.blobs import Blobs
-    from handrail.snapshots.records import FileChange
     from handrail.snapshots.snapshot import Snapshot, Version
+    from handrail.snapshots.storage.blobs import Blobs
+    from handrail.snapshots.storage.records import FileChange
     from handrail.snapshots.transaction import Transaction
 
 _ARCHIVES = (".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz", ".zip")
@@ -103,7 +104,7 @@ class Elsewhere:
         ]
 
     def _not_merged(self, changes: list[FileChange]) -> list[FileChange]:
-        gained: losses.Words = {}
+        gained: file_changes.Words = {}
         room = _MAX_BYTES
         for path, status in self._arrived.items():
             room -= status.st_size
@@ -111,8 +112,8 @@ class Elsewhere:
             # What a file that git holds had before the call is not known, so it cannot be told from a gain.
             is_tracked = path in self._now.files and self._now.files[path].base
             if room >= 0 and (old or not is_tracked):
-                had = losses.words(self._blobs.read(old.digest) or b"") if old else {}
-                for word, count in losses.without(losses.words(_read(path)), had).items():
+                had = file_changes.words(self._blobs.read(old.digest) or b"") if old else {}
+                for word, count in file_changes.without(file_changes.words(_read(path)), had).items():
                     gained[word] = gained.get(word, 0) + count
         return [each for each in changes if not gained or not _has_arrived(_gone(self._blobs, each), gained)]
 
@@ -152,19 +153,23 @@ class SetAside:
         holders = [self._files[path].digest for change in changes for path in self.archives_with(change)]
         gone = [_gone(self._blobs, change) for change in changes] if files else []
         for version in files.values():
-            has = losses.words(self._blobs.read(version.digest) or b"")
+            has = file_changes.words(self._blobs.read(version.digest) or b"")
             if any(_has_arrived(each, has) for each in gone):
                 holders.append(version.digest)
         return holders
 
 
-def _gone(blobs: Blobs, change: FileChange) -> losses.Words:
+def _gone(blobs: Blobs, change: FileChange) -> file_changes.Words:
     left = blobs.read(change.after.digest) if change.after else None
-    return losses.without(losses.words(blobs.read(change.before.digest) or b""), losses.words(left or b""))
+    return file_changes.without(
+        file_changes.words(blobs.read(change.before.digest) or b""), file_changes.words(left or b"")
+    )
 
 
-def _has_arrived(gone: losses.Words, gained: losses.Words) -> bool:
-    return sum(losses.without(gone, gained).values()) < (1 - _SHARE_THAT_MUST_ARRIVE) * sum(gone.values())
+def _has_arrived(gone: file_changes.Words, gained: file_changes.Words) -> bool:
+    return sum(file_changes.without(gone, gained).values()) < (1 - _SHARE_THAT_MUST_ARRIVE) * sum(
+        gone.values()
+    )
 
 
 def _statuses(paths: list[str]) -> Iterator[tuple[str, os.stat_result]]:

@@ -7,17 +7,17 @@ import stat
 
 from handrail.base.locations import is_within
 from handrail.base.patterns import is_listed
-from handrail.snapshots import checkouts, commits
-from handrail.snapshots.records import FileChange
+from handrail.snapshots.git import checkouts, commits
 from handrail.snapshots.scope import top_of
 from handrail.snapshots.snapshot import FOLDER
+from handrail.snapshots.storage.records import FileChange
 from handrail.workspace.file_names import EXECUTABLE_MAGIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.snapshots.inputs import ToolCall, UndoSettings
-    from handrail.snapshots.records import What
     from handrail.snapshots.snapshot import Snapshot, Version
+    from handrail.snapshots.storage.records import What
     from handrail.snapshots.transaction import Transaction
     from handrail.workspace.file_names import FileNames
 

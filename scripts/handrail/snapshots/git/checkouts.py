@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from handrail.base import files, git, repositories
-from handrail.snapshots.blobs import digest_of
-from handrail.snapshots.store import remove
+from handrail.snapshots.storage.blobs import digest_of
+from handrail.snapshots.storage.store import remove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from handrail.base import files, git, repositories
-from handrail.snapshots.checkouts import SECONDS, ask, stamp_of
+from handrail.snapshots.git.checkouts import SECONDS, ask, stamp_of
 from handrail.snapshots.snapshot import Refs, stash_name
-from handrail.snapshots.store import names_in
+from handrail.snapshots.storage.store import names_in
 
 _KEPT = ("HEAD", "refs/heads/", "refs/tags/", "refs/remotes/")
 _STAMPED = ("packed-refs", "logs/refs/stash", "reftable/tables.list", "config", "info/exclude")

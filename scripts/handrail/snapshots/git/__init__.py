@@ -1,0 +1,1 @@
+"""What undo reads of a repository. Nothing is written in it."""

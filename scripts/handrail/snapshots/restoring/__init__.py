@@ -1,0 +1,1 @@
+"""Find a record, and put back what it holds."""

@@ -1,0 +1,1 @@
+"""What is kept on the disk for a project, and for how long."""
