@@ -10,6 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+# Python drops an exception that strikes within a finalizer, so the timer goes on until the block is left.
+_REPEAT_SECONDS = 1
+
 
 class Expired(BaseException):
     """Not an Exception, so that no library's handler can swallow it."""
@@ -67,7 +70,7 @@ def _soonest() -> Limit:
 
 def _arm() -> None:
     if _active:
-        _signal.setitimer(_signal.ITIMER_REAL, max(_soonest().end - time.monotonic(), 0.001))
+        _signal.setitimer(_signal.ITIMER_REAL, max(_soonest().end - time.monotonic(), 0.001), _REPEAT_SECONDS)
 
 
 def _interrupt(number: int, frame: object) -> None:
