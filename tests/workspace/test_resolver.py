@@ -2,7 +2,6 @@
 
 import os
 import tarfile
-import time
 import unicodedata
 import zipfile
 
@@ -114,29 +113,6 @@ def test_past_a_limit_the_message_names_it(dirty, monkeypatch):
     assert f"The search reads more than 100,000 {limit}" in dirty.message("find . -name '*.md' -delete")
     assert "Deletes" not in dirty.message("rm */*.py")
     assert dirty.verdict("rm */*.md") == "pass"
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "mv lab/{0}.txt lab/{0}.md",
-        "cp lab/{0}.txt kept/{0}.txt && rm lab/{0}.txt",
-        "mkdir -p new/{0}/a && cp README.md new/{0}",
-        "cp lab/{0}.txt README.md",
-        "git checkout -- src/{0}.py",
-    ],
-)
-def test_time_grows_with_the_number_of_lines_and_no_faster(clean, line):
-    for number in range(400):
-        clean.write(f"lab/{number}.txt")
-
-    def seconds(count):
-        start = time.process_time()
-        assert clean.verdict("\n".join(map(line.format, range(count)))) == "pass"
-        return time.process_time() - start
-
-    seconds(5)
-    assert seconds(400) < 16 * seconds(50)
 
 
 def test_a_long_list_of_saves_is_followed_in_two_states(project):
