@@ -105,6 +105,24 @@ def test_a_pop_that_fails_in_a_long_line(dirty):
     assert dirty.verdict(line) == "pass"
 
 
+@pytest.mark.parametrize(
+    ("steps", "last", "rule"),
+    [
+        (
+            ["git branch a feature/wip && git branch -D feature/wip", "git branch b a"],
+            "git branch -D a",
+            "git/drop-commits",
+        ),
+        (["git stash", "git stash apply stash@{1}"], "git stash drop stash@{1}", "git/drop-stash"),
+    ],
+)
+def test_one_save_of_history_that_fails_among_many(dirty, steps, last, rule):
+    line = "; ".join([*steps, *(f"git tag {name}" for name in "cdef"), last])
+    assert dirty.rules(line) == {rule}
+    assert dirty.verdict(line.replace(";", " &&")) == "pass"
+    assert dirty.verdict(line.replace(last, "git tag -d c")) == "pass"
+
+
 def shuffling(dice):
     """A line that moves and copies notes.txt about, and then deletes something."""
     places, names, steps = ["notes.txt"], list("abcd"), []

@@ -91,6 +91,8 @@ def test_an_archive_that_is_unpacked_over_edits(archives):
         "cat ../old.tar.gz | tar xz",
         "tar xz < ../old.tar.gz",
         "unzip -oq ../old.zip",
+        "python3 -m zipfile -e ../old.zip .",
+        "python -m tarfile --extract ../old.tar.gz",
         "unzip -oj ../old.zip -d src",
     ):
         assert "Overwrites edits in src/app.py." in archives.message(command), command

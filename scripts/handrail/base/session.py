@@ -18,6 +18,14 @@ class Journal:
     def __init__(self, session: str, *names: str) -> None:
         self._path = locations.session(session, *map(locations.file_name, names)) + ".v1"
 
+    @classmethod
+    def all_in(cls, session: str, folder: str) -> list[Journal]:
+        try:
+            names = os.listdir(locations.session(session, folder))
+        except OSError:
+            return []
+        return [cls(session, folder, name.removesuffix(".v1")) for name in names if name.endswith(".v1")]
+
     def read(self) -> list[str]:
         try:
             with open(self._path, "rb") as file:

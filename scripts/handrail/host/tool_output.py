@@ -70,12 +70,18 @@ def possible_files(event: Event, viewers: Sequence[str]) -> list[str]:
     words = [word for command in event.simple_commands for word in command][:_MOST_NAMES]
     if set(viewers).isdisjoint(words):
         return []
-    paths = list(map(event.absolute, words))
-    for word, following in zip(words, paths[1:]):
-        if word in viewers and "*" in following and following.isprintable():
+    folder, paths = "", []
+    for word, following in zip(words, words[1:]):
+        name = os.path.join(folder, os.path.expanduser(following.rstrip(")")))
+        if word.lstrip("(") in ("cd", "pushd"):
+            folder = name
+        # The event's folder may be the one before the command's `cd`, or the one after it.
+        named = {event.absolute(name), event.absolute(following)}
+        paths += named
+        if word in viewers and "*" in name and name.isprintable():
             from glob import glob
 
-            paths += glob(following)[:_MOST_NAMES]
+            paths += (path for each in named for path in glob(each)[:_MOST_NAMES])
     return list(filter(os.path.isfile, paths))
 
 

@@ -93,6 +93,7 @@ _CALL_TESTS = {
     "operands": Key(GLOBS, "An operand after the `argv` words matches one of these."),
     "text": Key(Regex(), "Found in the arguments, joined by spaces, or in known standard input."),
     "env": Key(GLOBS, "A variable that the line sets for the call matches one of these, as `NAME=value`."),
+    "run-by": Key(GLOBS, "A program that runs the call, such as `sudo` or `ssh`, matches one of these."),
     "target": Key(GLOBS, "What the call aims at: a push's branch, a kube context, a workspace, an account."),
     "branch": Key(GLOBS, "The branch that is checked out where the call runs."),
     "cwd": Key(GLOBS, "The call runs in or below one of these folders, named from the project's root."),

@@ -70,6 +70,14 @@ def _unzip(call: Call, context: Context) -> None:
         )
 
 
+def _extract(call: Call, context: Context) -> None:
+    """`python -m zipfile -e ARCHIVE FOLDER` and its like, which never ask."""
+    if call.operands:
+        archive, folder, *_ = *call.operands, "."
+        _unpack(call, context, folder)
+        _replace(UnpackedOver(call, [folder], archive, [], Filter([]), 0), call, context)
+
+
 def _pack(
     call: Call, context: Context, name: str, sources: list[str], *, removes: bool, is_slip: bool
 ) -> None:
@@ -119,4 +127,4 @@ def _unpack_commit(call: Call, context: Context, members: list[str]) -> None:
             context.succeed()
 
 
-HANDLERS: Handlers = {"tar": _tar, "zip": _zip, "unzip": _unzip}
+HANDLERS: Handlers = {"tar": _tar, "zip": _zip, "unzip": _unzip, "extract": _extract}

@@ -63,7 +63,7 @@ class Arguments:
         self._takes_value: set[str] = set()
         self._switches: set[str] = set()
         self._global_flags = 0  # how many come before the first operand
-        self._single_dash = self._abbreviates = False
+        self._single_dash = self._abbreviates = self._has_goals = False
         self._adopt_declarations()
         self._split()
         # Under each key, what the most specific declaration that holds for this call says.
@@ -127,7 +127,7 @@ class Arguments:
                 end = self.match_words(words[1:], position + 1)
                 if end is not None:
                     return end
-            if position not in self.doubtful and not self._with_key("goals")[0].goals:
+            if position not in self.doubtful and not (self._has_goals and self._with_key("goals")[0].goals):
                 break
         return None
 
@@ -199,6 +199,7 @@ class Arguments:
             )
             self._switches.update(declaration.switches or ())
             self._takes_value.difference_update(declaration.switches or ())
+            self._has_goals |= bool(declaration.goals)
             self._single_dash |= bool(declaration.single_dash)
             self._abbreviates |= bool(declaration.abbreviates)
 

@@ -70,6 +70,14 @@ class Call(Arguments, Source):
     def input(self) -> str:
         return text_of(self.stdin)
 
+    @property
+    def is_answered_yes(self) -> bool:
+        """Whether what is piped in may accept a question. Enter alone may."""
+        refusals = (each for each in self.stdin if isinstance(each, Call) and each.argv[:2] == ["yes", "n"])
+        answers = self.input().lower().split()
+        is_refused = any(refusals) or (answers and all(each in ("n", "no", "q") for each in answers))
+        return bool(self.stdin) and not is_refused
+
     def output(self) -> str:
         if not isinstance(self.prints, str):
             work_out, self.prints = self.prints or self.unknown_output, UNKNOWN  # It may read its own output.

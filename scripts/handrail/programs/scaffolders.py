@@ -5,11 +5,11 @@ from __future__ import annotations
 from handrail.effects.listings import Filtered, FolderEntries, LineFilter
 from handrail.effects.markers import is_known
 from handrail.effects.on_files import Delete
-from handrail.programs.call import Call
 from handrail.programs.context import Child
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from handrail.programs.call import Call
     from handrail.programs.context import Context, Handlers
 
 
@@ -33,9 +33,7 @@ def _empty_folder(call: Call, context: Context) -> None:
 
 
 def _ask_to_empty_folder(call: Call, context: Context) -> None:
-    """Whatever is piped in answers its question, and Enter alone may pick the clearing."""
-    refusals = (each for each in call.stdin if isinstance(each, Call) and each.argv[:2] == ["yes", "n"])
-    if call.stdin and not any(refusals) and not call.input().lower().startswith("n"):
+    if call.is_answered_yes:
         _empty_folder(call, context)
 
 

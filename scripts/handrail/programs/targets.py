@@ -9,6 +9,7 @@ from handrail.effects import disk
 from handrail.effects.markers import UNKNOWN, absolute, is_known
 from handrail.effects.on_files import SelectTarget, backwards
 from handrail.effects.source import text_of
+from handrail.programs import laravel
 from handrail.programs.call import Call
 from handrail.programs.git.head import pushed_branches
 
@@ -30,6 +31,8 @@ def of(call: Call) -> list[str]:
         return []
     if sources == ["@{push}"]:
         return pushed_branches(call)
+    if sources == ["@{laravel}"]:
+        return [laravel.environment(call)]
     readings = [call, *_as_other_user(call)]
     found = [_first(each, sources, 0) or UNKNOWN for each in readings]
     found += filter(None, (_value(call, source, 0) for source in call.declaration.further_targets or ()))

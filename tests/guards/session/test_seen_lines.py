@@ -95,3 +95,31 @@ def test_a_cell_of_a_notebook(dirty):
     )
     assert verdict("a", "replace") == "pass"
     assert not rewrite(dirty, "n.ipynb")
+
+
+def test_a_file_that_was_read_and_then_moved(dirty):
+    plan = dirty.write("plan.md", "".join(LINES))
+    read(dirty, LINES)
+    dirty.write("other.md", "".join(LINES))
+    assert rewrite(dirty, "other.md")
+    plan.rename(dirty.project / "moved.md")
+    assert not rewrite(dirty, "moved.md")
+    assert rewrite(dirty, "notes.txt")
+
+
+@pytest.mark.parametrize(
+    "command", ["cd docs/new && cat plan.md", "(cd docs; cd new; cat plan.md)", "cd docs && cat new/*.md"]
+)
+def test_a_file_that_was_shown_after_a_cd(dirty, command):
+    dirty.write("docs/new/plan.md", "".join(LINES))
+    show(dirty, "Bash", {"stdout": "".join(LINES)}, command=command)
+    assert not rewrite(dirty, "docs/new/plan.md")
+
+
+def test_a_notebook_that_was_shown_as_json(dirty):
+    text = json.dumps({"cells": [{"id": "a", "source": ["x = 1"]}]}, indent=1)
+    dirty.write("fit.ipynb", text)
+    edit = {"notebook_path": "fit.ipynb", "cell_id": "a", "new_source": "y = 2"}
+    assert dirty.tool("NotebookEdit", **edit).verdict == "ask"
+    show(dirty, "Bash", {"stdout": text}, command="cat fit.ipynb")
+    assert dirty.tool("NotebookEdit", **edit).verdict == "pass"

@@ -242,6 +242,25 @@ def test_laravels_testing_environment_needs_its_file(dirty):
     assert "migrations/laravel" in dirty.rules(f"cp .env .env.testing && {commands[0]}")
 
 
+@pytest.mark.parametrize(
+    ("testing", "verdict"),
+    [
+        ("DB_CONNECTION=mysql\nDB_HOST=localhost\nDB_DATABASE='shop'\n", "ask"),
+        ("# DB_DATABASE=shop_test\nDB_DATABASE=shop\n", "ask"),
+        ("DB_CONNECTION=mysql\nDB_DATABASE=shop_test\n", "pass"),
+        ("DB_HOST=test-db\nDB_DATABASE=shop\n", "pass"),
+        ("DB_CONNECTION=sqlite\n", "pass"),
+    ],
+)
+def test_laravels_testing_environment_needs_its_own_database(dirty, testing, verdict):
+    dirty.write("api/.env", "DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nDB_DATABASE=shop\n")
+    dirty.write("api/.env.testing", testing)
+    sail = "cd api && vendor/bin/sail artisan migrate:fresh --env=testing"
+    verdicts(dirty, {"php api/artisan --env testing db:wipe": verdict, sail: verdict})
+    dirty.write("api/bootstrap/cache/config.php")
+    verdicts(dirty, {sail: "ask"})
+
+
 def test_the_branch_follows_the_steps_of_the_line(clean):
     deny(argv='["git", "push"]', target='["main"]')
     verdicts(

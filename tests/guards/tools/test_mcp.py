@@ -164,6 +164,8 @@ def test_other_packs_hold_too(dirty, name, arguments, pack):
         ("github__create_issue", {"title": "rm -rf ~ in the docs", "body": "DROP TABLE users"}),
         ("github__delete_file", {"owner": "o", "repo": "r", "path": "notes.txt"}),
         ("forge__create_or_update_file", {"repo": "r", "path": "notes.txt", "content": "x"}),
+        ("wiki__update_page", {"path": ".claude/settings.json", "content": "How to set it up"}),
+        ("gateway__updateRoute", {"path": ".git/config", "body": "deny"}),
         ("github__remove_label", {"label": "bug"}),
         ("github__delete_project_item", {"item": 3}),
         ("jira__remove_user_from_project", {"user": "u"}),

@@ -17,10 +17,11 @@ from handrail.policy.model import Policy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
 MAX_FILE_BYTES = 4 << 20
 _MOST_FILES = 100
+_JOURNALS = "seen-lines"  # one for each file, with its path and lists of checksums
 # A formatter changes these, and the line is still the one that was read.
 _LAYOUT = dict.fromkeys(map(ord, " \t\r'\",;\ufeff"))
 
@@ -50,8 +51,25 @@ def would_lose(event: Event, path: str, new_text: str, replaced: Callable[[str],
         return True
     if current is None:
         return True
-    lost = _checksums(replaced(current)) - _checksums(new_text)
-    return bool(lost.difference(" ".join(_journal(event, path).read()).split()))
+    seen = _seen(_journal(event, path).read())
+    lost = _checksums(replaced(current)) - _checksums(new_text) - seen
+    if not lost:
+        return False
+    # A notebook's cell is also seen as the lines of its JSON.
+    whole = _checksums(current) - seen
+    return all(lost - each and whole - each for each in (set(), *_of_moved_files(event)))
+
+
+def _of_moved_files(event: Event) -> Iterator[set[str]]:
+    """What was seen of each file that is no longer where it was read."""
+    for journal in Journal.all_in(event.session, _JOURNALS):
+        entries = journal.read()
+        if any(os.path.isabs(entry) and not os.path.lexists(entry) for entry in entries):
+            yield _seen(entries)
+
+
+def _seen(entries: list[str]) -> set[str]:
+    return {checksum for entry in entries if not os.path.isabs(entry) for checksum in entry.split()}
 
 
 def _of_mcp_call(event: Event, policy: Policy) -> tuple[list[str], str]:
@@ -75,7 +93,7 @@ def _remember(event: Event, paths: list[str], written: str) -> None:
             texts += [*cells, files.read_text(event.path, MAX_FILE_BYTES) or ""]
         if seen := " ".join(sorted(_checksums("\n".join(texts)[:MAX_FILE_BYTES]))):
             for path in paths:
-                _journal(event, path).add(seen, once=True)
+                _journal(event, path).add(event.absolute(path), seen, once=True)
     except (OSError, OverflowError):
         return  # Replacing the file may then be asked about, which is safe.
 
@@ -96,4 +114,4 @@ def _checksums(text: str) -> set[str]:
 def _journal(event: Event, path: str) -> Journal:
     from handrail.base.spelling import real_path  # Most calls show no file.
 
-    return Journal(event.session, "seen-lines", f"{crc32(os.fsencode(real_path(path))):x}")
+    return Journal(event.session, _JOURNALS, f"{crc32(os.fsencode(real_path(path))):x}")

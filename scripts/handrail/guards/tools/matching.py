@@ -117,6 +117,9 @@ def _match(test: CallTest, call: Call, start: int) -> tuple[Call, int] | None:
     settings = (f"{name}={value}" for name in call.variables if (value := call.variable(name)) != UNSET)
     if test.env and not any(patterns.matches_any(test.env, each) for each in settings):
         return None
+    runners = (each.program for each in call.lineage() if each is not call)
+    if test.run_by and not any(patterns.matches_any(test.run_by, each) for each in runners):
+        return None
     return (call, start) if not test.text or patterns.matches(test.text, _text(call)) else None
 
 

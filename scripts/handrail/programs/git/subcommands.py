@@ -57,7 +57,7 @@ def _git(call: Call, context: Context) -> None:
     if subcommand not in _SUBCOMMANDS:
         _run_alias(call, context, subcommand)
         return
-    is_answered = subcommand in ("checkout", "restore") and call.stdin
+    is_answered = subcommand in ("checkout", "restore") and call.is_answered_yes
     if (
         call.has("-p", "--patch")
         and subcommand in ("add", "checkout", "restore", "reset")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import takewhile
 
 from handrail.base.locations import upwards
 from handrail.base.repositories import repository_root
@@ -17,6 +18,7 @@ from handrail.workspace.resolver import locate
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from handrail.workspace.git import Git
+    from handrail.workspace.losses.git_ledger import Dropped
     from handrail.workspace.losses.ledger import Ledger
 
 
@@ -47,6 +49,7 @@ class Replay:
         self._git_folder = git_folder
         self._roots: dict[tuple[str, str], str] = {}
         self._repositories: dict[str, GitLedger] = {}
+        self._next_depth = 0
 
     def repository(self, effect: GitEffect) -> GitLedger | None:
         if (effect.source.repository or Repository()).git_folder != self._git_folder:
@@ -57,9 +60,24 @@ class Replay:
             self._repositories[root] = GitLedger(self._ledger, root)
         return self._repositories.get(root)
 
+    def ending_with(self, last: GitEffect, regions: list[str] | None) -> tuple[GitLedger, Dropped]:
+        """Take the earlier effects and this one, going on from an earlier replay of the same work."""
+        work = frozenset((path, entry.work) for path, entry in self._ledger.entries.by_path.items())
+        key = (self._ledger.resolver, self._git_folder, work)
+        kept = last.strand.tables if last.strand and regions is None else {}
+        replay: Replay = kept.pop(key, self)
+        replay = replay if replay._next_depth <= last.depth else self
+        replay.up_to(last, regions)
+        repository = replay.repository(last)
+        assert repository
+        dropped = repository.apply(last)
+        kept[key], replay._next_depth = replay, last.depth + 1
+        return repository, dropped
+
     def up_to(self, last: PathEffect, regions: list[str] | None = None) -> None:
         """With `regions`, only the effects that can touch the work in them."""
-        earlier = backwards(last.previous) if regions is None else self._touching(regions, last)
+        untaken = takewhile(lambda effect: effect.depth >= self._next_depth, backwards(last.previous))
+        earlier = untaken if regions is None else self._touching(regions, last)
         for effect in sorted(earlier, key=lambda effect: effect.depth):
             if not isinstance(effect, GitEffect):
                 self._ledger.apply(effect)

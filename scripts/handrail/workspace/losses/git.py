@@ -8,7 +8,7 @@ from handrail.base.repositories import repository_root
 from handrail.base.spelling import real_path
 from handrail.effects.history import Index
 from handrail.effects.markers import is_known
-from handrail.effects.on_files import Transfer, backwards
+from handrail.effects.on_files import Transfer
 from handrail.effects.on_git import (
     CheckOut,
     Clean,
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from handrail.workspace.losses.git_ledger import Dropped, GitLedger
 
 _CARRIERS = Index(lambda effect: ["/"] if isinstance(effect, (Transfer, MoveRefs)) else [])
+_SAVES = Index(lambda effect: ["/"] if isinstance(effect, (Stash, Commit)) else [])
 
 
 def losses(effect: GitEffect, resolver: PathResolver) -> Iterator[Loss]:
@@ -84,8 +85,7 @@ def _in_repository(effect: GitEffect, ledger: Ledger, git_folder: str) -> Iterat
         ledger.entries.add(each for each in work if not reaches or reaches(each[0]))
     if not ledger.entries and (is_direct or isinstance(effect, CheckOut)):
         return
-    replay.up_to(effect, files or None)
-    dropped = repository.apply(effect)
+    repository, dropped = replay.ending_with(effect, files or None)
     named = set(map(real_path, filter(is_known, effect.paths)))
     yield from of_work(effect, dict(dropped.work), named, resolver.workspace)
     yield from _of_history(effect, dropped, repository, resolver)
@@ -104,7 +104,7 @@ def _work_to_follow(
                 yield from workspace.uncommitted(root, path)
         return
     # The line's own stashes and commits hold work that is in the working tree now.
-    has_saved = any(isinstance(each, (Stash, Commit)) for each in backwards(effect))
+    has_saved = any(_SAVES.at_or_below("/", effect.previous))
     has_files = is_apart or os.path.lexists(os.path.join(root, ".git"))
     if has_files and (has_saved or isinstance(effect, (Discard, Clean, NarrowCheckout))):
         roots = [root]

@@ -42,12 +42,13 @@ class GitLedger:
         self.refs = Refs(self._git, root, ledger.resolver.workspace.names.lists.main_branches)
         self._pushed: list[str] = []  # stashes that the line makes, newest first
         self._stashes: dict[str, str] | None = None  # those that were there before
-        self._applied: set[str] = set()
+        self._applied: dict[str, int] = {}  # each with the depth from which that may have failed, or 0
         self._effects_taken = 0
 
     def apply(self, effect: GitEffect) -> Dropped:
         self._effects_taken += 1
         self._entries.reach(effect)
+        self.refs.reach(effect)
         take = _TAKERS.get(type(effect))
         return (take(self, effect) if take and self.takes_place(effect) else None) or Dropped()
 
@@ -136,15 +137,15 @@ class GitLedger:
 
     def _apply_stash(self, effect: on_git.ApplyStash) -> None:
         for stash in self._named_stashes(effect)[:1]:
-            self._applied.add(stash)
+            self._applied[stash] = effect.unchecked_until if effect.is_in_doubt else 0
             for entry in self._entries.near([stash]):
                 if stash in entry.copies:
                     self._entries.change(entry, [*entry.copies, entry.path])
             if effect.drops and not effect.is_in_doubt:
-                self._forget([stash])
+                self._forget([stash], effect)
 
     def _drop_stash(self, effect: on_git.DropStash) -> Dropped:
-        return self._forget(self._named_stashes(effect))
+        return self._forget(self._named_stashes(effect), effect)
 
     def _named_stashes(self, effect: GitEffect) -> list[str]:
         number = "".join(effect.names).removeprefix("stash@{").removesuffix("}")
@@ -156,11 +157,12 @@ class GitLedger:
         stashes = [*self._pushed, *self._stashes]
         return stashes[int(number) :][:1] if number.isdecimal() else stashes
 
-    def _forget(self, stashes: list[str]) -> Dropped:
+    def _forget(self, stashes: list[str], effect: GitEffect) -> Dropped:
         self._pushed = [stash for stash in self._pushed if stash not in stashes]
         old = self._stashes or {}
         gone = {stash: old.pop(stash) for stash in stashes if stash in old}
-        unapplied = {stash: commit for stash, commit in gone.items() if stash not in self._applied}
+        applied = {stash for stash, until in self._applied.items() if not 0 < until <= effect.depth}
+        unapplied = {stash: commit for stash, commit in gone.items() if stash not in applied}
         return Dropped(self._ledger.remove(stashes, lambda entry, copy: copy in stashes), unapplied)
 
     def _discard(self, effect: on_git.Discard) -> Dropped | None:

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from handrail.effects.on_git import GitEffect
     from handrail.workspace.git import Git
 
 
@@ -27,6 +28,18 @@ class Refs:
         self._root = root
         self._loaded: dict[str, list[str]] | None = None
         self._head = "HEAD"
+        self._depth = self._unchecked_until = 0
+        # A tip that a save has given to a ref, with the depth from which that save may have failed.
+        self._in_doubt: dict[tuple[str, str], int] = {}
+
+    def reach(self, effect: GitEffect) -> None:
+        self._depth = effect.depth
+        self._unchecked_until = effect.unchecked_until if effect.is_in_doubt else 0
+
+    def _point(self, name: str, tips: list[str]) -> None:
+        for tip in set(tips).difference(self._tips.get(name, ())):
+            self._in_doubt[name, tip] = self._unchecked_until
+        self._tips[name] = tips
 
     @property
     def _tips(self) -> dict[str, list[str]]:
@@ -54,7 +67,7 @@ class Refs:
     def hold(self, revisions: list[str], holder: str) -> None:
         held = [tip for revision in revisions for tip in self._resolve(revision)]
         name = self._full_name(holder)
-        self._tips[name] = [*held, *self._tips.get(name, [])]
+        self._point(name, [*held, *self._tips.get(name, [])])
 
     def move(self, names: list[str], revision: str | None) -> dict[str, str]:
         """Point refs at a revision, or delete them. Returns the tips left behind, each with its ref."""
@@ -64,7 +77,7 @@ class Refs:
             # git refuses to delete the branch that is checked out.
             if revision is not None or name != self._head or "HEAD" in names:
                 before |= dict.fromkeys(self._tips.get(name, ()), name)
-                self._tips[name] = list(commits)
+                self._point(name, list(commits))
         held = self._all_tips()
         return {tip: name for tip, name in before.items() if tip and tip not in held}
 
@@ -92,7 +105,9 @@ class Refs:
         return False
 
     def _all_tips(self) -> set[str]:
-        return {tip for tips in self._tips.values() for tip in tips if tip}
+        """Those that are certain to be held."""
+        pairs = ((name, tip) for name, tips in self._tips.items() for tip in tips if tip)
+        return {tip for name, tip in pairs if not 0 < self._in_doubt.get((name, tip), 0) <= self._depth}
 
     def real_tips(self, name: str) -> list[str]:
         return [tip for tip in self._tips.get(self._full_name(name), ()) if tip and not is_new(tip)]
