@@ -70,7 +70,7 @@ def possible_files(event: Event, viewers: Sequence[str]) -> list[str]:
     words = [word for command in event.simple_commands for word in command][:_MOST_NAMES]
     if set(viewers).isdisjoint(words):
         return []
-    folder, paths = "", []
+    folder, paths = "", list[str]()
     for word, following in zip(words, words[1:]):
         name = os.path.join(folder, os.path.expanduser(following.rstrip(")")))
         if word.lstrip("(") in ("cd", "pushd"):
