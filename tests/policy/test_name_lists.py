@@ -3,7 +3,7 @@
 import pytest
 
 from handrail import policy
-from support.secrets import password
+from support.secrets import github_token, password
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,15 @@ def test_every_env_file_is_kept_from_everyones_writes(dirty, name):
 @pytest.mark.parametrize("name", [".env.example", ".env.dist", "sample.env"])
 def test_a_template_holds_nothing_to_keep_from_them(dirty, name):
     assert dirty.rules(f"chmod 777 {name}") == set()
+
+
+@pytest.mark.parametrize("line", ["scp -r {0} host:", "tar czf a.tgz {0} && scp a.tgz host:"])
+def test_a_folder_of_packages_is_not_searched_when_it_is_sent_along(files, dirty, line):
+    for folder in "app/node_modules", "site/deps":
+        dirty.write(f"{folder}/lib/index.js", f"const token = '{github_token()}'\n")
+    assert (dirty.verdict(line.format("app")), dirty.verdict(line.format("site"))) == ("pass", "ask")
+    files.user('[names]\npackage-folders = ["deps"]\n')
+    assert dirty.verdict(line.format("site")) == "pass"
 
 
 def test_a_script_is_read_in_the_language_of_an_added_ending(files, dirty):

@@ -261,6 +261,7 @@ class Names(PolicyTable):
     document_endings: Sequence[str] = ()
     settings_endings: Sequence[str] = ()
     test_folders: Sequence[str] = ()
+    package_folders: Sequence[str] = ()
     unsearched_folders: Sequence[str] = ()
     viewers: Sequence[str] = ()
     temp_folders: Sequence[str] = ()

@@ -7,7 +7,7 @@ import os
 from handrail.base import files
 from handrail.base.locations import is_within
 from handrail.effects.disk import changes_to, written_paths
-from handrail.effects.filters import EVERY_FILE, Filter
+from handrail.effects.filters import Filter
 from handrail.effects.markers import SECRET, is_known
 from handrail.effects.on_files import Delete, Overwrite, PathEffect, Transfer, Write
 from handrail.effects.source import ENVIRONMENT, Content, Source, contents_of
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 # Of one file or folder. Past either, it is too large to search.
 MAX_BYTES = 16 << 20
 MAX_FILES = 10_000
-_NOT_ENTERED = (".git", "node_modules", ".venv")
 
 
 class File(Source):
@@ -55,7 +54,7 @@ class File(Source):
                 inside = origin.rstrip("/") + self._path[len(destination) :]
                 yield from File(inside, transfer.previous, self._filter).contents()
             elif is_within(destination, self._path):  # It went into this folder or archive.
-                yield from File(origin, transfer.previous, transfer.filter).contents()
+                yield from _taken_by(transfer, origin)
 
     def _in_folder(self, chosen: Filter) -> Iterator[Content]:
         size = 0
@@ -85,9 +84,13 @@ def written_by(effect: PathEffect) -> Iterator[Content]:
     """What an effect puts into the files that it names, or into its destination."""
     if isinstance(effect, Transfer):
         for path in effect.paths:
-            yield from File(path, effect.previous, effect.filter or EVERY_FILE).contents()
+            yield from _taken_by(effect, path)
     elif isinstance(effect, (Write, Overwrite)):
         yield from contents_of([*(effect.content or ()), *effect.inserts])
+
+
+def _taken_by(transfer: Transfer, path: str) -> Iterator[Content]:
+    return File(path, transfer.previous, transfer.source.without_packages(transfer.filter)).contents()
 
 
 def _replaces_file(effect: PathEffect) -> bool:
@@ -100,7 +103,7 @@ def _replaces_file(effect: PathEffect) -> bool:
 
 def _entries(folder: str) -> list[str]:
     try:
-        return [f"{folder}/{name}" for name in sorted(os.listdir(folder)) if name not in _NOT_ENTERED]
+        return [f"{folder}/{name}" for name in sorted(os.listdir(folder)) if name != ".git"]
     except (OSError, ValueError):
         return []
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from handrail.base.fields import Fields
-from handrail.effects.filters import EVERY_FILE
+from handrail.base.fields import Fields, replace
+from handrail.base.rules import Names
+from handrail.effects.filters import EVERY_FILE, Filter
 from handrail.effects.markers import UNKNOWN
 
 TYPE_CHECKING = False
@@ -45,6 +46,7 @@ class Source:
     mounts: Mapping[str, str] = {}  # in a new container: the host's folder, or "" for a volume
     in_script = False  # in a project's own script, an unknown value is no cause to ask
     filter = EVERY_FILE  # the files of a folder that it looks at
+    names = Names({})
     prints_nothing = False
     changes_folder = False
     repository: Repository | None = None  # for a git that is not left to find its own
@@ -86,6 +88,10 @@ class Source:
     def passes_on(self) -> bool:
         """Whether `contents` may tell more than `output`."""
         return False
+
+    def without_packages(self, chosen: Filter) -> Filter:
+        """For a folder that is searched for secrets."""
+        return replace(chosen, excluded=[*chosen.excluded, *self.names.package_folders])
 
     def lineage(self) -> Iterator[Source]:
         """This source, and those that run it."""

@@ -5,6 +5,13 @@ from __future__ import annotations
 from handrail.base.fields import Fields
 from handrail.base.outcome import ACTIONS
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Block = Literal["", "permission", "request", "decision", "halt", "decline", "exit"]
+    Failure = Literal["proceed", "ask", "deny", "withhold"]
+
 COMMON_FIELDS = (
     "session_id transcript_path cwd prompt_id permission_mode agent_id agent_type effort model "
     "context_window hook_event_name"
@@ -40,8 +47,8 @@ class EventKind(Fields):
 
     fields: str
     accepts: str = ""  # its replies beside a no; `notice` means that it shows the user a `systemMessage`
-    block: str = ""  # how the host is told no: permission, request, decision, halt, decline or exit
-    failure: str = "proceed"  # the result when Handrail cannot judge; or ask, deny or withhold
+    block: Block = ""  # how the host is told no, if it can be
+    failure: Failure = "proceed"  # the result when Handrail cannot judge
     seconds: float = 8  # Handrail's own deadline, which a rule's `run` may add to if the event can wait
     registered: bool = True
 

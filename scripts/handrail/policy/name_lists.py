@@ -31,6 +31,7 @@ _OF_SECRETS = {
     "document-endings": "Endings of prose, in which a placeholder is never meant as a value.",
     "settings-endings": "Endings or names of settings, in which it nearly always is.",
     "test-folders": "Folders whose private keys and env files are a test's own.",
+    "package-folders": "Folders that are not searched for secrets inside a folder that is sent or copied.",
     "unsearched-folders": "Folders that are not searched for known values. Not globs.",
 }
 _OF_LOSSES = {

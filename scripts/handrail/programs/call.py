@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from handrail.base.fields import replace
-from handrail.base.rules import Names
 from handrail.effects.markers import DOWNLOAD, SECRET, UNKNOWN, UNSET, absolute, is_known, quote, show
 from handrail.effects.source import ENVIRONMENT, Content, Source, contents_of, text_of
 from handrail.programs.arguments import Arguments
@@ -31,7 +30,6 @@ _NEED_QUOTES = frozenset(" \t\n'\";&|<>()$`")
 
 
 class Call(Arguments, Source):
-    names = Names({})
     environment: Mapping[str, str] = {}
     exported: Collection[str] = ()
     history: PathEffect | None = None  # the changes before it
@@ -136,7 +134,7 @@ class Call(Arguments, Source):
         if not names or "-" in names:
             yield from contents_of(self.stdin)
         if self.is_local:
-            chosen = self.filter if self.is_recursive else None
+            chosen = self.without_packages(self.filter) if self.is_recursive else None
             for name in names:
                 yield from File(absolute(self.cwd, name), self.history, chosen).contents()
 

@@ -28,7 +28,7 @@ def sent_by(call: Call) -> list[Send]:
         if name in _STANDARD_INPUT and call.stdin:
             parts += call.stdin
         elif call.is_local:
-            chosen = _chosen(call) if call.is_recursive else None
+            chosen = call.without_packages(_chosen(call)) if call.is_recursive else None
             parts.append(File(absolute(call.cwd, name), call.history, chosen))
     urls = _urls(call) if call.declaration.downloads else []
     return [Send(call, parts, urls)] if parts else []

@@ -262,12 +262,13 @@ def of_first_commit(effect: PathEffect) -> Iterator[Content]:
         named, kept = Pathspecs(list(stage.names), stage.cwd, root), Filter(ignored)
         written = [path for path in _changed_by(backwards(stage.previous)) if is_within(path, root)]
         paths = [path for path in written if kept.admits(path[len(root) :]) and named.match(path)]
-        paths += islice(filter(named.match, files_below(root, kept)), MAX_FIRST_FILES + 1)
+        searched = stage.source.without_packages(kept)
+        paths += islice(filter(named.match, files_below(root, searched)), MAX_FIRST_FILES + 1)
         if len(paths) > MAX_FIRST_FILES:
             raise UnreadableError(f"it adds more than {MAX_FIRST_FILES:,} files")
         characters = 0
         for path in dict.fromkeys(paths):
-            for each in File(path, stage.previous, kept).contents():
+            for each in File(path, stage.previous, searched).contents():
                 characters = _within_limit(characters + _size(each))
                 yield Content(each.text, path, each.first_line)
 
