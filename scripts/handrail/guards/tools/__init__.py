@@ -52,7 +52,7 @@ def inspect(event: Event, policy: Policy, outcome: Outcome) -> None:
 
 def _judge(trace: Trace, inspection: Inspection) -> None:
     for unread in trace.all(Unread)[:1]:
-        inspection.fail(unread.cause, "Split it into simpler commands.")
+        inspection.fail(unread.cause, "Mend what is named here, or use simpler commands.")
     if any(not isinstance(effect, PathEffect) or losses.may_lose(effect) for effect in trace.effects):
         from handrail.guards.tools import command_rules
 
