@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     ModelName = Literal[
         "run", "run_words", "run_named", "run_program", "run_code", "pipe", "remove", "remove_tree",
         "remove_directory", "remove_contents", "remove_each", "remove_each_tree", "edit", "redirect", "copy",
-        "copy_tree", "copy_new_tree",
+        "copy_tree", "copy_new_tree", "open_archive", "unpack",
         "truncate", "write", "read", "open_file", "open_handle", "close", "move", "replace_or_move",
         "change_directory", "connect", "throwaway_database", "sql", "query", "every_row", "delete_rows",
         "delete_unless_filtered", "delete_unless_scoped", "delete_documents", "drop_tables", "drop_if_forced",

@@ -71,11 +71,22 @@ def _unzip(call: Call, context: Context) -> None:
 
 
 def _extract(call: Call, context: Context) -> None:
-    """`python -m zipfile -e ARCHIVE FOLDER` and its like, which never ask."""
+    """`ARCHIVE [FOLDER]`, as with `python -m zipfile -e` and `ditto -x`, which never ask."""
     if call.operands:
         archive, folder, *_ = *call.operands, "."
         _unpack(call, context, folder)
-        _replace(UnpackedOver(call, [folder], archive, [], Filter([]), 0), call, context)
+        _replace(UnpackedOver(call, [folder], archive), call, context)
+
+
+def _seven_zip(call: Call, context: Context) -> None:
+    """Its options hold their values, as in `-obuild`. Without a yes it asks about each file."""
+    options = [word for word in call.argv[2:] if word.startswith("-")]
+    archive, *members = [word for word in call.argv[2:] if not word.startswith("-")] or [""]
+    folder = next((word[2:] for word in options if word.startswith("-o")), ".")
+    _unpack(call, context, folder)
+    if {"-y", "-aoa"} & {*options} and not {"-aos", "-aou", "-aot", "-so"} & {*options}:
+        stripped = None if call.argv[1] == "e" else 0
+        _replace(UnpackedOver(call, [folder], archive, members, stripped=stripped), call, context)
 
 
 def _pack(
@@ -127,4 +138,4 @@ def _unpack_commit(call: Call, context: Context, members: list[str]) -> None:
             context.succeed()
 
 
-HANDLERS: Handlers = {"tar": _tar, "zip": _zip, "unzip": _unzip, "extract": _extract}
+HANDLERS: Handlers = {"tar": _tar, "zip": _zip, "unzip": _unzip, "extract": _extract, "7z": _seven_zip}

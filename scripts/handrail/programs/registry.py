@@ -20,7 +20,7 @@ _TRANSFERS = "copy move link install rsync compare mkdir mount mktemp chmod curl
 _MODULES: dict[str, Callable[[], ModuleType]] = {
     _PRINTERS: lambda: import_module("handrail.programs.printers"),
     _TRANSFERS: lambda: import_module("handrail.programs.transfers"),
-    "tar zip unzip extract": lambda: import_module("handrail.programs.archives"),
+    "tar zip unzip extract 7z": lambda: import_module("handrail.programs.archives"),
     "find fd": lambda: import_module("handrail.programs.find"),
     "xargs parallel rimraf": lambda: import_module("handrail.programs.xargs"),
     "git git-config patch": lambda: import_module("handrail.programs.git.subcommands"),

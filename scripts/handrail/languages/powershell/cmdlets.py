@@ -93,6 +93,13 @@ def _rename(script: Script, given: Parameters) -> None:
         script.transfer(Move, [path], join(os.path.dirname(path), name))
 
 
+def _expand(script: Script, given: Parameters) -> None:
+    """Without -Force it replaces nothing."""
+    archives, folders = given.paths(), given.take("destination", "destinationpath")
+    if archives and folders and "force" in given.named:
+        script.run_program(["zipfile", "-e", archives[0], as_path(script, folders[0])])
+
+
 def _join(script: Script, given: Parameters) -> list[str]:
     names = [*given.take("path"), *given.take("childpath"), *given.rest()]
     return [join(*(as_path(script, name) for name in names))]
@@ -113,7 +120,8 @@ _MODELS: dict[Cmdlet, Callable[[Script, Parameters], list[str] | None]] = {
     "pop-location": lambda script, given: script.enter(script.process.cwd),
     "get-location": lambda script, given: [script.cwd],
     "get-childitem": lambda script, given: _selected(given.paths() or ["."], given),
-    "get-process": lambda script, given: given.take("name") or None,
+    "get-process": lambda script, given: given.take("name") or (None if given.named else ["*"]),
+    "expand-archive": _expand,
     "get-item": lambda script, given: given.paths(),
     "join-path": _join,
     "split-path": lambda script, given: None if "leaf" in given.named else list(map(parent, given.paths())),

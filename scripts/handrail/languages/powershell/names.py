@@ -11,7 +11,7 @@ Cmdlet = Literal[
     "invoke-webrequest", "move-item", "copy-item", "rename-item", "set-location", "pop-location",
     "get-location", "get-childitem", "get-process", "get-item", "join-path", "split-path", "write-output",
     "out-string", "sort-object", "new-item", "invoke-expression", "foreach-object", "where-object",
-    "start-process", "stop-process", "stop-service", "remove-itemproperty",
+    "start-process", "stop-process", "stop-service", "remove-itemproperty", "expand-archive",
 ]  # fmt: skip
 
 _ALIASES: dict[Cmdlet, str] = {
@@ -43,9 +43,9 @@ ALIASES = by_name(_ALIASES)
 
 # A name with one of these before its dash is a cmdlet, not a native program.
 VERBS = (
-    "add clear copy disable dismount enable export foreach format get grant import initialize install "
-    "invoke join move new out pop publish register remove rename reset resize restart restore revoke select "
-    "set sort split start stop suspend test uninstall unpublish unregister update where write"
+    "add clear copy disable dismount enable expand export foreach format get grant import initialize "
+    "install invoke join move new out pop publish register remove rename reset resize restart restore revoke "
+    "select set sort split start stop suspend test uninstall unpublish unregister update where write"
 ).split()
 
 # An abbreviation stands for the first parameter that it begins.
@@ -53,7 +53,7 @@ SWITCHES = ("recurse force whatif append file directory confirm verbose").split(
 VALUED = (
     "path literalpath filepath destination newname value filter include exclude uri childpath command "
     "argumentlist encoding erroraction depth outfile inputobject body infile form method headers itemtype "
-    "name"
+    "name destinationpath id"
 ).split()
 SYNONYMS = by_name(
     {

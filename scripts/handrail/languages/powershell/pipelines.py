@@ -18,7 +18,9 @@ from handrail.languages.strings import concatenate, for_shell, parent, plain
 
 _PARAMETER = re.compile(r"-[A-Za-z]\w*:?")
 _CHECK = re.compile(r"(?is)&&|\|\| (?:exit|throw|return)|if.*(?:\$\?|lastexitcode|test-path)")
-_SAME_PATH = re.compile(r"\.(?:fullname|path|content|tostring|trim)\b", re.IGNORECASE)
+# A filter that picks processes by nothing but their name.
+_BY_NAME = re.compile(r"(?i)(?:_ \.)?(?:process)?name -(?:eq|like|match) \*?([\w.*]+)")
+_SAME_PATH = re.compile(r"\.(?:fullname|path|content|id|tostring|trim)\b", re.IGNORECASE)
 
 
 class Pipelines:
@@ -79,6 +81,12 @@ class Pipelines:
         cmdlet = cmdlet_name(program)
         self._variables["_"] = piped or self._variables.get("_", [UNKNOWN])
         arguments = [self._argument(element) for element in command[1:]]
+        if (
+            cmdlet == "where-object"
+            and piped == ["*"]
+            and (named := _BY_NAME.fullmatch(_spelled(command[1:])))
+        ):
+            return [named[1]]
         if cmdlet:
             return self._run_cmdlet(cmdlet, arguments, piped)
         if DOWNLOAD in program:
@@ -276,3 +284,13 @@ def _lowered(argument: Argument) -> list[str]:
 
 def _names_other_drive(arguments: list[Argument]) -> bool:
     return any(value.lower().startswith(OTHER_DRIVES) for values, _ in arguments for value in values)
+
+
+def _spelled(command: Command) -> str:
+    """Its words, with those inside its blocks and quotes."""
+    pieces = (piece for element in command for piece in element)
+    inner = (
+        [piece.text] if not piece.pipelines else [_spelled(each) for line in piece.pipelines for each in line]
+        for piece in pieces
+    )
+    return " ".join(word for words in inner for word in words if word)

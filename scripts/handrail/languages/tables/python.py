@@ -21,6 +21,7 @@ TABLE = Table(
         "copy": "shutil.copy shutil.copy2 shutil.copyfile",
         "copy_tree": "distutils.dir_util.copy_tree",
         "copy_new_tree": "shutil.copytree",
+        "unpack": "shutil.unpack_archive .extractall",
         "replace_or_move": ".replace",
         "sql": "*.execute *.executescript *.executemany *.exec_driver_sql *.sql",
         "query": "*.query",
@@ -36,6 +37,7 @@ TABLE = Table(
     values={
         "change_directory": "os.chdir",
         "close": ".close",
+        "open_archive": "zipfile.ZipFile tarfile.open",
         "connect": "sqlite3.connect duckdb.connect sqlalchemy.create_engine",
         "throwaway_database": "fakeredis.FakeRedis fakeredis.FakeStrictRedis mongomock.MongoClient "
         "duckdb.sql duckdb.execute duckdb.query",

@@ -63,6 +63,13 @@ def _copy_tree(call: Invocation, *, replaces: bool) -> None:
     _copy_to(call, call.text(0, "src"), call.text(1, "dst"), replaces=replaces)
 
 
+def _unpack(call: Invocation) -> None:
+    archive = as_text((as_items(call.value(0, "filename")) or (UNKNOWN,))[0])
+    folder = call.text(1, "path", "extract_dir", default=".")
+    if call.script.may_replace(folder) and "members" not in call.options:
+        call.script.run_program(["zipfile", "-e", archive, folder])
+
+
 def _truncate(call: Invocation) -> None:
     if call.text(0) != UNKNOWN and call.text(1, "length", default="0") == "0":
         call.script.empty(call.text(0))
@@ -148,6 +155,9 @@ MODELS: Models = {
     "copy": _copy,
     "copy_tree": lambda call: _copy_tree(call, replaces=call.option("force", "overwrite") is not False),
     "copy_new_tree": lambda call: _copy_tree(call, replaces=call.option("dirs_exist_ok") is True),
+    # In a list, so that its methods are not taken for those of a path.
+    "open_archive": lambda call: Items((call.text(0, "file", "name"), UNKNOWN)),
+    "unpack": _unpack,
     "truncate": _truncate,
     "write": _write,
     "read": lambda call: _open(call, call.text(0), "r"),
