@@ -185,6 +185,15 @@ def test_effects(language, source, expected):
         ("""python3 -c "s = open('.env').read(); open('.env', 'w').write(s + 'A=1')" """, "pass"),
         ("""python3 -c "open('.env', 'a').write('A=1')" """, "pass"),
         ("""python3 -c "import shutil; shutil.copy('README.md', '.env')" """, "ask"),
+        ("""python3 -c "import shutil; shutil.copy('README.md', 'notes.txt')" """, "ask"),
+        ("""python3 -c "import os; os.replace('README.md', 'src/app.py')" """, "ask"),
+        ("""python3 -c "import os; os.system('date > notes.txt')" """, "ask"),
+        ("""node -e "fs.copyFileSync('README.md', 'notes.txt')" """, "ask"),
+        (
+            """node -e "fs.writeFileSync('n', fs.readFileSync('notes.txt'));"""
+            """fs.renameSync('n', 'notes.txt')" """,
+            "pass",
+        ),
         (
             """python3 -c "import shutil; shutil.copy('README.md', '../Documents')" """,
             "pass",

@@ -112,7 +112,7 @@ def test_an_archive_that_is_unpacked_over_edits(archives):
         "7z x ../old.zip; 7z x -y -aos ../old.zip",
         "7z x -y ../old.zip -obuild; 7z x -y ../old.zip README.md",
         "pwsh -c 'Expand-Archive ../old.zip .'; jar tf ../old.zip; ditto -xk ../old.zip build",
-        'python3 -c \'import zipfile; z = zipfile.ZipFile("../old.zip"); z.open("web"); z.extractall("build")\'',
+        'python3 -c \'import zipfile; z=zipfile.ZipFile("../old.zip"); z.open("w"); z.extractall("build")\'',
         "git stash && tar xf ../old.tar.gz",
     ):
         assert archives.verdict(command) == "pass", command

@@ -45,6 +45,7 @@ class Source:
     variables: Mapping[str, str | tuple[str, ...]] = {}  # those that the line itself sets
     mounts: Mapping[str, str] = {}  # in a new container: the host's folder, or "" for a volume
     in_script = False  # in a project's own script, an unknown value is no cause to ask
+    is_inline = False  # that script is no file but part of the command, as with `python -c`
     filter = EVERY_FILE  # the files of a folder that it looks at
     names = Names({})
     prints_nothing = False

@@ -73,7 +73,7 @@ class Evaluator(ABC):
         call.variables, call.environment, call.history = shell.variables, shell.environment, shell.history
         call.stdin, call.caller, call.in_script = frame.stdin, frame.caller, frame.in_script
         call.exported, call.ask_git, call.names = shell.exported, self.ask_git, self.names
-        call.machine, call.mounts = frame.machine, frame.mounts
+        call.machine, call.mounts, call.is_inline = frame.machine, frame.mounts, frame.is_inline
         return call
 
     def start(self, argv: Sequence[str], shell: Shell, frame: Frame) -> Call:

@@ -138,6 +138,7 @@ class Frame(Fields):
     depth: int = 0  # of scripts, wrappers and other nested text
     active: tuple[str, ...] = ()  # functions and scripts being followed, against recursion
     in_script: bool = False
+    is_inline: bool = False
     forked: bool = False
     is_tested: bool = False  # its status is looked at, so `set -e` leaves it alone
     machine: Machine = "local"

@@ -181,7 +181,8 @@ class CallContext:
         def run(shell: Shell, frame: Frame) -> list[Shell]:
             # Typed on the line, these two stand in for xargs or the shell: what they hide is cause to ask.
             in_script = frame.in_script or language not in ("awk", "cmd")
-            inner = CallContext(self.evaluator, self.call, shell, replace(frame, in_script=in_script))
+            frame = replace(frame, in_script=in_script, is_inline=frame.is_inline or not frame.in_script)
+            inner = CallContext(self.evaluator, self.call, shell, frame)
             inner.follow_script(language, code, path)
             return inner.states
 
@@ -209,6 +210,7 @@ class CallContext:
             stdin=self.frame.stdin if child.stdin is None else child.stdin,
             stdout=self.frame.stdout if child.prints else [],
             in_script=self.frame.in_script or child.in_script,
+            is_inline=self.frame.is_inline and not child.in_script,
             is_tested=False,
         )
         if child.machine:

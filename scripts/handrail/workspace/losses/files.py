@@ -96,7 +96,7 @@ def _lost(effect: PathEffect, regions: list[str], resolver: PathResolver) -> dic
 
 def _is_output(effect: PathEffect, path: str, work: Work, workspace: Workspace) -> bool:
     """A script overwrites what it generates, and a task such as `make clean` deletes it if it is ignored."""
-    if not effect.source.in_script or work in ("outside", "repository"):
+    if not effect.source.in_script or effect.source.is_inline or work in ("outside", "repository"):
         return False
     if work == "ignored" and workspace.is_data(path):
         return False

@@ -130,9 +130,13 @@ def _open_handle(call: Invocation) -> Value:
 
 
 def _move(call: Invocation) -> None:
-    call.script.stops_on_failure = call.caller.raises_errors
-    for path in as_items(call.value(0, "src")):
-        call.script.transfer(Move, [as_text(path)], call.text(1, "dst", "target"))
+    script, target = call.script, call.text(1, "dst", "target")
+    script.stops_on_failure = call.caller.raises_errors
+    for path in map(as_text, as_items(call.value(0, "src"))):
+        if target in script.paths_read and not script.is_folder(target):  # An edit, by way of a draft.
+            script.attempt(Move(script.source, script.expand(path)[:1], plain(target), replaces=False))
+        else:
+            script.transfer(Move, [path], target)
 
 
 def _change_directory(call: Invocation) -> None:
