@@ -24,6 +24,7 @@ _MODULES: dict[str, Callable[[], ModuleType]] = {
     "find fd": lambda: import_module("handrail.programs.find"),
     "xargs parallel rimraf": lambda: import_module("handrail.programs.xargs"),
     "git git-config patch": lambda: import_module("handrail.programs.git.subcommands"),
+    "ftp": lambda: import_module("handrail.programs.ftp"),
     "apply-patch": lambda: import_module("handrail.programs.patches"),
     "git-query": lambda: import_module("handrail.programs.git.queries"),
     "make just package-manager": lambda: import_module("handrail.programs.tasks.runners"),
