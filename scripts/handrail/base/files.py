@@ -34,12 +34,22 @@ def replace(path: str, content: bytes) -> None:
     os.replace(draft, path)
 
 
+def has_content(path: str) -> bool:
+    """The kernel's files claim to be empty. To read one may block, or use up what it holds."""
+    try:
+        return os.path.isfile(path) and os.path.getsize(path) > 0
+    except OSError:
+        return False
+
+
 def read_text(path: str, limit: int) -> str | None:
     """A user's file, or None if it is no regular file. Raises OverflowError past `limit` bytes."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             return None
+        if not status.st_size:
+            return ""  # See has_content.
         if status.st_size > limit:
             raise OverflowError(f"{path} is larger than {limit:,} bytes")
         with open(path, encoding="utf-8-sig", errors="replace") as file:

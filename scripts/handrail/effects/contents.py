@@ -110,7 +110,7 @@ def _entries(folder: str) -> list[str]:
 
 def _read(path: str) -> Iterator[Content]:
     """Nothing for a binary file, by git's test."""
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+    if not files.has_content(path) or not os.access(path, os.R_OK):
         return
     with open(path, "rb") as file:
         if b"\0" in file.read(8000):

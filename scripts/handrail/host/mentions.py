@@ -6,6 +6,8 @@ import os
 import re
 from collections.abc import Iterator
 
+from handrail.base import files
+
 # Far more than the host attaches of one file.
 MAX_CHARACTERS = 4 << 20
 _MENTION = re.compile(r'(?:^|(?<=[\s。、？！]))@(?:"([^"]+)"|(\S+))')  # noqa: RUF001
@@ -35,7 +37,7 @@ def imported(text: str, folder: str) -> Iterator[tuple[str, str]]:
 
 def read_lines(path: str, first: int = 1, last: int | None = None) -> str:
     """Lines of a regular file, counted from 1, or "" if it cannot be read."""
-    if not os.path.isfile(path):
+    if not files.has_content(path):
         return ""
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:

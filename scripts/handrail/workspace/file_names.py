@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from handrail.base import patterns
+from handrail.base.files import has_content
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,9 +65,9 @@ def is_of_environment(folder: str, name: str) -> bool:
 def holds_nothing_written(path: str) -> bool:
     """A link, an empty or special file, or a compiled program."""
     try:
-        if os.path.islink(path) or not os.path.isfile(path):
+        if os.path.islink(path) or not has_content(path):
             return os.path.islink(path) or not os.path.isdir(path)
         with open(path, "rb") as file:
-            return file.read(4) in (b"", *EXECUTABLE_MAGIC)
+            return file.read(4) in EXECUTABLE_MAGIC
     except OSError:
         return False

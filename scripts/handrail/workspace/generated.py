@@ -87,7 +87,7 @@ def _outputs(folder: str, settings: str) -> list[str]:
 
 def _says_so(path: str) -> bool:
     """In a comment on its first lines, as generators of code do."""
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+    if not files.has_content(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
         lines = file.read(512).lower().splitlines()[:3]

@@ -5,8 +5,7 @@ Programs disagree on where a value ends, so each of the usual readings gives a v
 
 from __future__ import annotations
 
-import os
-
+from handrail.base import files
 from handrail.redaction.characters import NAME_CHARACTERS, QUOTES
 
 MAX_CHARACTERS = 16_000_000
@@ -21,7 +20,7 @@ Pairs = list[tuple[str, str]]
 
 def read(path: str) -> tuple[str, bool]:
     """The text up to the limit, and whether that is all."""
-    if not os.path.isfile(path):
+    if not files.has_content(path):
         return "", True
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
