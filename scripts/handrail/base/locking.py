@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 
 from handrail.base import files
@@ -17,13 +16,15 @@ class Lock:
         self._path = path
         self._seconds = seconds
         self._flags = os.O_RDONLY if to_read else os.O_RDWR | os.O_CREAT
-        self._kind = fcntl.LOCK_SH if to_read else fcntl.LOCK_EX
+        self._to_read = to_read
 
     def __enter__(self) -> int:
+        import fcntl  # The usual hook takes no lock.
+
         self._descriptor = files.open_private(self._path, self._flags)
         try:
             with Limit(self._seconds):
-                fcntl.flock(self._descriptor, self._kind)
+                fcntl.flock(self._descriptor, fcntl.LOCK_SH if self._to_read else fcntl.LOCK_EX)
                 return self._descriptor
             raise HandrailError(f"another process has held {self._path} for {self._seconds:g} s")
         except BaseException:
