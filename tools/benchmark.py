@@ -256,8 +256,9 @@ def growth(plugin: Plugin, source: str) -> Iterator[str]:
         "file that an Edit changes throughout, in lines": (partial(edit, plugin), 200),
         "heredoc, in bytes": (lambda size: command(f"cat > /tmp/a <<'END_'\n{source[:size]}\nEND_"), 5_000),
         "output, in bytes": (output, 50_000),
-        "repository, in files (`git reset --hard`)": (repository, 300),
         "audit log, in records (a recorded stop)": (log, 1_000),
+        # Last, since it leaves the project large.
+        "repository, in files (`git reset --hard`)": (repository, 300),
     }
     yield f"Peak of a usual command: {command(COMMANDS[1])}.\n"
     yield "| What grows | Size | At that size | At 10 times | At 100 times |\n|---|---|---|---|---|"
