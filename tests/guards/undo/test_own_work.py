@@ -163,7 +163,8 @@ def test_replay_knows_whose_work_it_is(fresh, home):
         for each in (fresh.session, "other")
     ]
     write(home / "past.jsonl", "\n".join(map(json.dumps, entries)))
-    report = json.loads(CliRunner().invoke(handrail, ["replay", "--json", str(home / "past.jsonl")]).stdout)
+    printed = CliRunner().invoke(handrail, ["replay", "--json", str(home / "past.jsonl")]).stdout
+    report = json.loads(printed[printed.index("{") :])  # Before click 8.2, the runner mixes stderr in.
     assert [(row["action"], row["examples"][0]["line"]) for row in report["rules"]] == [
         ("ask", 2),
         ("save", 1),
